@@ -1,0 +1,1 @@
+"""Learning with unlabeled inputs, hints and early stopping."""

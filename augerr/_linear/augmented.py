@@ -1,0 +1,127 @@
+"""The augmented error and its minimum (§2.2, §2.6.1), and the search over its parameters."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from augerr._arrays import Array, dot, matvec, mean_square
+from augerr._linear.spectrum import Fit, Spectrum
+from augerr._search import minimise, minimise_pair
+
+Criterion = Callable[[Array], Array]
+"""Scores candidate factors: (..., K, r) to (..., K)."""
+
+Parameter = Array | float
+
+_SAME_EIGENVALUE = 1e-9
+
+
+def augmented_error(
+    weights: Array,
+    features: Array,
+    targets: Array,
+    root: Array,
+    alpha1: Parameter,
+    alpha2: Parameter,
+) -> Array:
+    """(2.22) at weights (..., p). With equal parameters it is (2.4), (2.6), (2.7) or (2.25)."""
+    outputs, unlabeled = matvec(features, weights), matvec(root, weights)
+    term = alpha1 * dot(unlabeled, unlabeled) - alpha2 * mean_square(outputs)
+    return np.asarray(mean_square(outputs - targets) + term)
+
+
+def denominators(eigenvalues: Array, alpha1: Parameter, alpha2: Parameter) -> Array:
+    """1 − α2 + α1 λ, the reciprocals of the factors q."""
+    return np.asarray(
+        1 - np.asarray(alpha2)[..., None] + np.asarray(alpha1)[..., None] * eigenvalues
+    )
+
+
+def factors(spectrum: Spectrum, alpha1: Parameter, alpha2: Parameter | None = None) -> Array:
+    """q (..., r): the eigenvalues of (I − αR)⁻¹ in (2.9), or of Q in (2.23)."""
+    below = denominators(spectrum.eigenvalues, alpha1, alpha1 if alpha2 is None else alpha2)
+    if np.any(below <= 0):
+        raise ValueError(
+            "The augmented error has no minimum at this alpha: (1 − α2) Sx + α1 Sy is not "
+            "positive definite. Move alpha towards 0, or let it be chosen from the data."
+        )
+    return 1 / below
+
+
+def augmented_weights(fit: Fit, alpha1: Parameter, alpha2: Parameter | None = None) -> Array:
+    """The augmented solution (2.9), or with two parameters (2.23)."""
+    return fit.weights(factors(fit.spectrum, alpha1, alpha2))
+
+
+def search_alpha(spectrum: Spectrum, score: Callable[[Array, Array], Array]) -> Array:
+    """The α that minimises score(α, q), among those where the augmented error has a minimum."""
+    excess = spectrum.eigenvalues - 1
+    # The poles lie at α = 1/pole_above and −1/pole_below; zero means that there is none.
+    pole_above = np.maximum(-excess.min(axis=-1, keepdims=True), 0)
+    pole_below = np.maximum(excess.max(axis=-1, keepdims=True), 0)
+    spread = np.maximum(pole_above, pole_below)
+    unit = np.where(spread > _SAME_EIGENVALUE, 0.1 / np.maximum(spread, _SAME_EIGENVALUE), 0)
+
+    def alpha_at(position: Array) -> Array:
+        # Linear near zero, then logarithmic, in α and in its distance to a pole alike.
+        free = unit * np.sinh(position)
+        return np.asarray(free / (1 + free * np.where(free > 0, pole_above, -pole_below)))
+
+    batch_inner = np.asfortranarray(excess[..., None, :])
+
+    def objective(position: Array) -> Array:
+        alpha = alpha_at(position)
+        # With the long batch axis innermost in memory, NumPy's loops run several times faster.
+        below = np.multiply(np.asfortranarray(alpha)[..., None], batch_inner, order="F")
+        below += 1
+        return score(alpha, np.reciprocal(below, out=below))
+
+    reach = np.arcsinh(1e7 * np.maximum(spread, 1))
+    even = np.linspace(-1, 1, 47)
+    position = minimise(objective, reach * even * (0.4 + 0.6 * even**2))
+    return alpha_at(position[..., None])[..., 0]
+
+
+def choose_alpha(spectrum: Spectrum, criterion: Criterion) -> Array:
+    """The one parameter (...) that minimises a criterion."""
+    return search_alpha(spectrum, lambda _, candidates: criterion(candidates))
+
+
+class Ends:
+    """Two parameters, seen as the denominators at the least and at the greatest λ.
+
+    Every other denominator lies between the two, so the valid region is a quadrant.
+    """
+
+    def __init__(self, spectrum: Spectrum) -> None:
+        eigenvalues = spectrum.eigenvalues
+        self._least = eigenvalues.min(axis=-1)
+        width = eigenvalues.max(axis=-1) - self._least
+        self._width = np.where(width > _SAME_EIGENVALUE, width, np.inf)
+        self._place = ((eigenvalues - self._least[..., None]) / self._width[..., None])[
+            ..., None, :
+        ]
+
+    def factors(self, first: Array, last: Array) -> Array:
+        """q (..., K, r) for candidate ends (..., K)."""
+        return np.asarray(
+            1 / (first[..., None] * (1 - self._place) + last[..., None] * self._place)
+        )
+
+    def alphas(self, first: Array, last: Array) -> tuple[Array, Array]:
+        alpha1 = (last - first) / self._width
+        return alpha1, 1 - first + alpha1 * self._least
+
+
+def choose_alpha_pair(spectrum: Spectrum, criterion: Criterion) -> tuple[Array, Array]:
+    """The (α1, α2) that minimise a criterion."""
+    ends = Ends(spectrum)
+
+    def denominator(position: Array) -> Array:
+        return np.exp(np.sinh(position))
+
+    first, last = minimise_pair(
+        lambda a, b: criterion(ends.factors(denominator(a), denominator(b))),
+        np.arange(-10, 13) * 0.25,
+    )
+    return ends.alphas(denominator(first), denominator(last))

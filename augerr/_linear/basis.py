@@ -1,0 +1,29 @@
+"""Basis functions. Any map from inputs to a (..., rows, p) array serves as a basis."""
+
+import itertools
+
+import numpy as np
+
+from augerr._arrays import Array, with_constant
+
+
+def polynomial_basis(inputs: Array, order: int) -> Array:
+    """Every monomial of (..., rows, columns) up to total degree `order`, lowest first (§2.2)."""
+    inputs = np.asarray(inputs, dtype=float)
+    if inputs.ndim < 2 or order < 0:
+        raise ValueError("Give inputs of shape (rows, columns) and an order of 0 or more.")
+    monomials = [
+        inputs[..., list(columns)].prod(axis=-1)
+        for degree in range(order + 1)
+        for columns in itertools.combinations_with_replacement(range(inputs.shape[-1]), degree)
+    ]
+    return np.stack(monomials, axis=-1)
+
+
+def gaussian_basis(inputs: Array, centres: Array, width: float) -> Array:
+    """A constant, then a bump at each of `centres` (K, columns): lecture equation (19)."""
+    inputs, centres = np.asarray(inputs, dtype=float), np.asarray(centres, dtype=float)
+    if inputs.ndim < 2 or centres.shape[1:] != inputs.shape[-1:] or width <= 0:
+        raise ValueError("Give inputs (rows, columns), centres (K, columns) and a positive width.")
+    squared_distance = ((inputs[..., None, :] - centres) ** 2).sum(axis=-1)
+    return with_constant(np.exp(-squared_distance / (2 * width**2)))

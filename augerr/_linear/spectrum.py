@@ -1,0 +1,155 @@
+"""One decomposition for every parameter value.
+
+Find V with VᵀSxV = I and a diagonal penalty. With c = VᵀΦx f / N, least squares is V c, and every
+penalised solution is V (q ∘ c) for some factors q.
+
+The rank policy: scale each column to unit root mean square, and drop the directions whose singular
+value is under RANK_CUT of the largest. A dropped direction gets no weight, so equal columns share.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from augerr._arrays import Array, dot, matvec, mean_square
+
+RANK_CUT = 1e-10
+_WELL_CONDITIONED = 1e4
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    directions: Array
+    """V (..., p, r); a dropped direction is a column of zeros."""
+    projected: Array
+    """The training features times V (..., N, r)."""
+    eigenvalues: Array
+    """λ (..., r), the diagonal of the penalty."""
+    kept: Array
+    """Which directions survive the rank cut (..., r)."""
+
+    @property
+    def n_train(self) -> int:
+        return int(self.projected.shape[-2])
+
+    def fit(self, targets: Array, centre: bool = False) -> "Fit":
+        """Project targets (..., N). `centre` needs a constant feature, and gives §2.6.2."""
+        mean = targets.mean(axis=-1, keepdims=True) if centre else np.zeros(1)
+        targets = targets - mean
+        coordinates = matvec(self.projected.mT, targets) / self.n_train
+        return Fit(self, targets, coordinates, mean, centre)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Least squares in the coordinates of a spectrum."""
+
+    spectrum: Spectrum
+    targets: Array
+    coordinates: Array
+    target_mean: Array
+    centred: bool
+
+    @cached_property
+    def constant(self) -> Array:
+        """The coordinates of the constant function if the targets were centred, else zeros."""
+        if not self.centred:
+            return np.zeros_like(self.spectrum.eigenvalues)
+        return np.asarray(self.spectrum.projected.mean(axis=-2))
+
+    @cached_property
+    def noise_share(self) -> Array:
+        """The variance of each coordinate in units of σ²/N. Centring takes out the mean's part."""
+        return np.asarray(self.spectrum.kept - self.constant**2)
+
+    @cached_property
+    def training_error(self) -> Array:
+        return mean_square(self.targets - matvec(self.spectrum.projected, self.coordinates))
+
+    @cached_property
+    def noise_scale(self) -> Array:
+        """N / (N − rank), which turns a training error into an estimate of σ² (§2.4)."""
+        n_train, rank = self.spectrum.n_train, self.spectrum.kept.sum(axis=-1)
+        if np.any(rank >= n_train):
+            raise ValueError(
+                f"Cannot estimate the noise from {n_train} training rows and {np.max(rank)} "
+                "independent features. Give more rows than features, or fix the parameter."
+            )
+        return np.asarray(n_train / (n_train - rank))
+
+    @property
+    def noise_variance(self) -> Array:
+        return np.asarray(self.training_error * self.noise_scale)
+
+    def weights(self, factors: Array | float = 1.0) -> Array:
+        """V (q ∘ c), shape (..., p). Factors of 1 give least squares (2.8)."""
+        shrunk = factors * self.coordinates + self.constant * self.target_mean
+        return matvec(self.spectrum.directions, shrunk)
+
+
+def whiten(features: Array) -> Spectrum:
+    """The spectrum of features (..., N, p) with Sy = Sx, under the rank policy."""
+    moment = features.mT @ features / features.shape[-2]
+    scale = np.sqrt(np.diagonal(moment, axis1=-2, axis2=-1))
+    if not np.isfinite(scale).all():
+        raise ValueError("The features hold NaN, infinity or values over 1e150. Mend or drop them.")
+    scale = np.where(scale > 0, scale, 1.0)[..., None, :]
+    inverse = _inverse_cholesky(moment / scale / scale.mT)
+    if inverse is None:
+        scaled = whiten_by_svd(features / scale, RANK_CUT)
+        return replace(scaled, directions=scaled.directions / scale.mT)
+    directions = (inverse / scale).mT
+    ones = np.ones(moment.shape[:-1])
+    return Spectrum(directions, features @ directions, ones, ones > 0)
+
+
+def _inverse_cholesky(correlation: Array) -> Array | None:
+    """L⁻¹, or None unless every matrix is so well conditioned that it is as good as an SVD.
+
+    For small problems this is five times faster, and the decomposition is most of a run's time.
+    """
+    try:
+        lower = np.linalg.cholesky(correlation)
+    except np.linalg.LinAlgError:
+        return None
+    inverse = np.zeros_like(lower)
+    for row in range(lower.shape[-1]):
+        inverse[..., row, row] = 1
+        inverse[..., row, :row] = -matvec(inverse[..., :row, :row].mT, lower[..., row, :row])
+        inverse[..., row, : row + 1] /= lower[..., row, row, None]
+    return inverse if np.all(dot(inverse, inverse) < _WELL_CONDITIONED) else None
+
+
+def whiten_by_svd(features: Array, rank_cut: float) -> Spectrum:
+    """As `whiten`, for the columns as they are and any cut. V holds Sx's own axes."""
+    left, singular, right = np.linalg.svd(features, full_matrices=False)
+    kept = singular > rank_cut * singular[..., :1]
+    length = (kept * np.sqrt(features.shape[-2]))[..., None, :]
+    directions = right.mT * (length / np.where(kept, singular, 1)[..., None, :])
+    return Spectrum(directions, left * length, np.ones(kept.shape), kept)
+
+
+def diagonalise(white: Spectrum, root: Array) -> Spectrum:
+    """Rotate a spectrum so that VᵀSyV = diag(λ), where Sy = rootᵀ root."""
+    seen = root @ white.directions
+    moment = seen.mT @ seen
+    # A negative diagonal keeps the dropped directions apart from those with λ = 0.
+    marker = 1 + np.einsum("...ii->...", moment)[..., None]
+    np.einsum("...ii->...i", moment)[...] -= marker * ~white.kept
+    eigenvalues, rotation = np.linalg.eigh(moment)
+    kept = eigenvalues > -marker / 2
+    rotation = rotation * kept[..., None, :]
+    # A dropped direction copies the greatest λ, so that it never narrows the range of α.
+    eigenvalues = np.maximum(np.where(kept, eigenvalues, eigenvalues[..., -1:]), 0)
+    return Spectrum(white.directions @ rotation, white.projected @ rotation, eigenvalues, kept)
+
+
+def decompose(features: Array, root: Array) -> Spectrum:
+    """The spectrum of the augmented error, for training features and a root of Sy."""
+    return diagonalise(whiten(features), root)
+
+
+def least_squares(features: Array, targets: Array) -> Array:
+    """w0 of (2.8) for features (..., N, p) and targets (..., N)."""
+    return whiten(features).fit(targets).weights()

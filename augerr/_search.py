@@ -1,0 +1,69 @@
+"""Minimise many small functions at once: a grid first, then refinement.
+
+SciPy's minimisers find one local minimum. These allow for several, and take a fixed number of
+steps, so that a problem's answer does not depend on its neighbours in the batch.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from augerr._arrays import Array, pick
+
+_GOLDEN = (np.sqrt(5) - 1) / 2
+_GOLDEN_STEPS = 30
+_BASINS = 2
+_GRID_CHUNK = 16  # bounds the memory of an objective that touches every row
+_COMPASS_STEPS = 70
+
+
+def minimise(objective: Callable[[Array], Array], grid: Array) -> Array:
+    """The least point of each function within its increasing grid (..., G).
+
+    `objective` maps candidates (..., K) to values (..., K), infinite where out of range.
+    """
+    chunks = range(0, grid.shape[-1], _GRID_CHUNK)
+    values = np.concatenate([objective(grid[..., i : i + _GRID_CHUNK]) for i in chunks], axis=-1)
+    grid = np.broadcast_to(grid, values.shape)
+    is_dip = np.ones(values.shape, dtype=bool)
+    is_dip[..., 1:] &= values[..., 1:] < values[..., :-1]
+    is_dip[..., :-1] &= values[..., :-1] <= values[..., 1:]
+    dips = np.argsort(np.where(is_dip, values, np.inf), axis=-1, kind="stable")[..., :_BASINS]
+    low = np.take_along_axis(grid, np.maximum(dips - 1, 0), axis=-1)
+    high = np.take_along_axis(grid, np.minimum(dips + 1, grid.shape[-1] - 1), axis=-1)
+    refined, refined_values = _golden_section(objective, low, high)
+    candidates = np.concatenate([np.take_along_axis(grid, dips, axis=-1), refined], axis=-1)
+    scores = np.concatenate([np.take_along_axis(values, dips, axis=-1), refined_values], axis=-1)
+    return pick(candidates, scores.argmin(axis=-1))
+
+
+def _golden_section(
+    objective: Callable[[Array], Array], near: Array, far: Array
+) -> tuple[Array, Array]:
+    best = far + _GOLDEN * (near - far)
+    best_value = objective(best)
+    for _ in range(_GOLDEN_STEPS):
+        trial = near + _GOLDEN * (far - near)
+        value = objective(trial)
+        better = value < best_value
+        near, far = np.where(better, far, near), np.where(better, best, trial)
+        best, best_value = np.where(better, trial, best), np.where(better, value, best_value)
+    return best, best_value
+
+
+def minimise_pair(objective: Callable[[Array, Array], Array], axis: Array) -> tuple[Array, Array]:
+    """The least point of each function of two variables, on the square that `axis` (G,) spans."""
+    values = np.stack([objective(np.full_like(axis, row), axis) for row in axis], axis=-2)
+    flat = values.reshape(*values.shape[:-2], -1).argmin(axis=-1)
+    first, second = axis[flat // axis.size], axis[flat % axis.size]
+    step = np.full(flat.shape, np.diff(axis).max() / 2)
+    # The centre comes first, so that a tie stays put.
+    across = np.array([0, -1, -1, -1, 0, 0, 1, 1, 1])
+    along = np.array([0, -1, 0, 1, -1, 1, -1, 0, 1])
+    for _ in range(_COMPASS_STEPS):
+        firsts = np.clip(first[..., None] + step[..., None] * across, axis[0], axis[-1])
+        seconds = np.clip(second[..., None] + step[..., None] * along, axis[0], axis[-1])
+        move = objective(firsts, seconds).argmin(axis=-1)
+        first, second = pick(firsts, move), pick(seconds, move)
+        step = np.where(move == 0, step / 2, step)
+    return first, second
