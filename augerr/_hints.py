@@ -1,0 +1,194 @@
+"""Hints (§4.1): what is known of the target, as an error that is zero on functions that obey it.
+
+A hint is stated in the units of the user's own inputs and targets.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from augerr._arrays import Array
+from augerr._network.derivatives import DerivativeNorm
+from augerr._network.model import Inputs
+from augerr._network.objective import Evaluation, RowErrors, Slope, Term
+from augerr._network.units import Units
+
+InputSet = Literal["train", "test", "random", "train_and_test"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint(ABC):
+    """`weight` is γ of (4.5), or "cv" to fit it at each pass (§4.3). `on` names the inputs."""
+
+    weight: float | Literal["cv"] = 1.0
+    on: InputSet = "train"
+
+    def __post_init__(self) -> None:
+        if self.weight != "cv" and (isinstance(self.weight, str) or not 0 <= self.weight < np.inf):
+            raise ValueError(f'A hint\'s weight is "cv" or a number from 0, not {self.weight!r}.')
+        if self.on not in get_args(InputSet):
+            raise ValueError(f"A hint's `on` is one of {get_args(InputSet)}, not {self.on!r}.")
+
+    @abstractmethod
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        """E_h on these inputs, on the scale of the standardised training error."""
+
+
+def hint_term(hint: Hint, inputs: Inputs, units: Units | None = None) -> Term:
+    return hint._term(inputs, units or Units())
+
+
+def _difference_term(inputs: Inputs, others: Inputs, least: float = -np.inf) -> Term:
+    """max(least, g(other) − g(input))²."""
+
+    def term(evaluation: Evaluation) -> RowErrors:
+        here, there = evaluation.on(inputs), evaluation.on(others)
+        gap = np.maximum(there.outputs - here.outputs, least)
+        return RowErrors(gap * gap, [Slope(there, 2 * gap), Slope(here, -2 * gap)])
+
+    return term
+
+
+def _output_term(inputs: Inputs, violation: Callable[[Array], tuple[Array, Array | float]]) -> Term:
+    """The square of a violation, which maps the outputs to its value and its derivative."""
+
+    def term(evaluation: Evaluation) -> RowErrors:
+        forward = evaluation.on(inputs)
+        value, slope = violation(forward.outputs)
+        return RowErrors(value * value, [Slope(forward, 2 * value * slope)])
+
+    return term
+
+
+@dataclass(frozen=True)
+class InvarianceHint(Hint):
+    """f(x) = f(x′), with the error (g(x) − g(x′))²."""
+
+    @abstractmethod
+    def _moved(self, points: Array) -> Array: ...
+
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        moved = np.asarray(self._moved(units.raw_inputs(inputs)), dtype=float)
+        if moved.shape != inputs.points.shape or not np.isfinite(moved).all():
+            raise ValueError("An invariance must map the inputs to finite ones of the same shape.")
+        return _difference_term(inputs, units.inputs(moved))
+
+
+@dataclass(frozen=True)
+class Invariance(InvarianceHint):
+    """x′ = transform(x), for any function from (rows, columns) to the same shape."""
+
+    transform: Callable[[Array], Array]
+
+    def _moved(self, points: Array) -> Array:
+        return self.transform(points)
+
+
+@dataclass(frozen=True)
+class Evenness(InvarianceHint):
+    """x′ = −x."""
+
+    def _moved(self, points: Array) -> Array:
+        return -points
+
+
+@dataclass(frozen=True)
+class ScaleInvariance(InvarianceHint):
+    """x′ = factor × x."""
+
+    factor: float
+
+    def _moved(self, points: Array) -> Array:
+        return self.factor * points
+
+
+@dataclass(frozen=True)
+class CyclicShift(InvarianceHint):
+    """x′ = (x2, ..., xd, x1)."""
+
+    def _moved(self, points: Array) -> Array:
+        return np.roll(points, -1, axis=-1)
+
+
+@dataclass(frozen=True)
+class Binary(Hint):
+    """f is 0 or 1. The error is g²(1 − g)²: the thesis's g(1 − g) rewards leaving [0, 1]."""
+
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        def violation(outputs: Array) -> tuple[Array, Array]:
+            raw = units.raw_targets(outputs)
+            return raw * (1 - raw) / units.target_scale, 1 - 2 * raw
+
+        return _output_term(inputs, violation)
+
+
+@dataclass(frozen=True)
+class Approximation(Hint):
+    """low ≤ f ≤ high. The error is the squared distance to that range."""
+
+    low: float = -np.inf
+    high: float = np.inf
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.low <= self.high:
+            raise ValueError(f"Approximation needs low ≤ high, not {self.low} and {self.high}.")
+
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        low, high = units.targets(np.array([self.low, self.high]))
+        return _output_term(inputs, lambda outputs: (outputs - outputs.clip(low, high), 1.0))
+
+
+@dataclass(frozen=True)
+class Monotonicity(Hint):
+    """f rises (or falls) with the column at position `feature`.
+
+    The error is max(0, g(x′) − g(x))², where x′ lies `step` before x: by default, half the
+    column's standard deviation. The thesis's printed condition penalises the other direction.
+    """
+
+    feature: int = 0
+    increasing: bool = True
+    step: float | None = None
+
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        points = units.raw_inputs(inputs)
+        if self.feature not in range(points.shape[-1]):
+            raise ValueError(
+                f"Monotonicity's feature is a column position from 0 to {points.shape[-1] - 1}, "
+                f"not {self.feature!r}."
+            )
+        if self.step is not None and not self.step > 0:
+            raise ValueError("Monotonicity needs a positive step; use increasing=False for a fall.")
+        step = self.step or np.broadcast_to(units.input_scale, points.shape[-1:])[self.feature] / 2
+        points[..., self.feature] -= step if self.increasing else -step
+        return _difference_term(inputs, units.inputs(points), least=0)
+
+
+@dataclass(frozen=True)
+class Smoothness(Hint):
+    """‖∂ᵏf/∂xᵏ‖ ≤ bound, for order k of 1 or 2. The error is the squared excess."""
+
+    bound: float = 0.0
+    order: Literal[1, 2] = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.order not in (1, 2) or not self.bound >= 0:
+            raise ValueError("Smoothness needs an order of 1 or 2 and a bound of 0 or more.")
+
+    def _term(self, inputs: Inputs, units: Units) -> Term:
+        # One common input unit keeps the error's scale free of the user's, but not its zero set.
+        unit = units.input_scale.min()
+        gain = np.broadcast_to(unit / units.input_scale, inputs.points.shape[-1:])
+        bound = self.bound * unit**self.order / units.target_scale
+
+        def term(evaluation: Evaluation) -> RowErrors:
+            norm = DerivativeNorm(evaluation.on(inputs), self.order, gain)
+            excess = np.maximum(norm.outputs - bound, 0)
+            return RowErrors(excess * excess, [Slope(norm, 2 * excess)])
+
+        return term

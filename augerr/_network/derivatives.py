@@ -1,0 +1,40 @@
+"""The size of the network's first or second derivative by its inputs, for the smoothness hint."""
+
+import numpy as np
+
+from augerr._arrays import Array, matvec
+from augerr._network.model import Forward, join_jacobian
+
+
+class DerivativeNorm:
+    """‖∂ᵏg/∂xᵏ‖ on each row: the gradient's length, or the Hessian's Frobenius norm.
+
+    Input j is measured in units of 1 / `input_gain[j]`.
+    """
+
+    def __init__(self, forward: Forward, order: int, input_gain: Array) -> None:
+        self._forward, self._order, self._input_gain = forward, order, input_gain
+        hidden, first = forward.hidden, forward.hidden_slope()
+        second = -2 * hidden * first
+        # The k-th derivative of tanh, and the next.
+        self._own = first if order == 1 else second
+        self._next = second if order == 1 else first * (6 * hidden**2 - 2)
+        self._slopes = forward.input_weights[..., 1:] * input_gain
+        # The derivative is Σ_i amplitude_i times the k-fold outer product of unit i's slopes.
+        self._overlap = self._slopes @ self._slopes.mT
+        self._amplitude = forward.output_weights[..., None] * self._own
+        self._pull = self._overlap**order @ self._amplitude
+        self.outputs: Array = np.sqrt(np.maximum((self._amplitude * self._pull).sum(axis=-2), 0))
+
+    def jacobian(self) -> Array:
+        forward = self._forward
+        through_activation = self._pull * forward.output_weights[..., None] * self._next
+        by_input = through_activation[..., None, :] * forward.inputs.columns[..., None, :, :]
+        reach = self._overlap[..., None, :] ** (self._order - 1) * self._slopes.mT[..., None, :, :]
+        through_slopes = self._amplitude[..., None, :] * (reach @ self._amplitude[..., None, :, :])
+        by_input[..., 1:, :] += self._order * through_slopes * self._input_gain[:, None]
+        norm = np.where(self.outputs > 0, self.outputs, np.inf)[..., None, :]
+        return np.asarray(join_jacobian(0, self._pull * self._own, by_input) / norm)
+
+    def backpropagate(self, slopes: Array) -> Array:
+        return matvec(self.jacobian(), slopes)

@@ -1,0 +1,42 @@
+"""The exact Hessian of a sum of squared errors, and the Newton perturbation of §3.2."""
+
+import numpy as np
+
+from augerr._arrays import Array, matvec
+from augerr._network.losses import LossTerm, Squared
+from augerr._network.model import Forward
+from augerr._network.objective import WeightedSum
+
+
+def hessian(objective: WeightedSum, weights: Array) -> Array:
+    """(..., P, P), for the training, test or augmented error under the quadratic loss."""
+    parts = []
+    for weight, term in objective.terms:
+        if not (isinstance(term, LossTerm) and isinstance(term.loss, Squared)):
+            raise ValueError("The exact Hessian covers squared errors only; drop the other terms.")
+        forward = Forward(weights, term.inputs)
+        jacobian, miss = forward.jacobian(), forward.outputs - term.targets
+        curvature = jacobian @ jacobian.mT + _output_curvature(forward, miss)
+        parts.append(2 * weight / miss.shape[-1] * curvature)
+    return np.asarray(sum(parts))
+
+
+def _output_curvature(forward: Forward, miss: Array) -> Array:
+    """Σ_n miss_n ∂²g(x_n)/∂v². Only the weights of one hidden unit interact."""
+    rows, (n_hidden, width) = forward.inputs.rows, forward.input_weights.shape[-2:]
+    slope = forward.hidden_slope() * miss[..., None, :]
+    mixed = slope @ rows
+    bend = -2 * forward.hidden * slope * forward.output_weights[..., None]
+    size = 1 + n_hidden * (width + 1)
+    curvature = np.zeros((*miss.shape[:-1], size, size))
+    for unit in range(n_hidden):
+        own = slice(1 + n_hidden + unit * width, 1 + n_hidden + (unit + 1) * width)
+        curvature[..., 1 + unit, own] = curvature[..., own, 1 + unit] = mixed[..., unit, :]
+        curvature[..., own, own] = (rows.mT * bend[..., unit, None, :]) @ rows
+    return curvature
+
+
+def newton_perturbation(objective: WeightedSum, weights: Array, rank_cut: float = 1e-10) -> Array:
+    """Δv = −H⁻¹ ∇ of (3.4) and (3.5). Directions without curvature stay as they are."""
+    inverse = np.linalg.pinv(hessian(objective, weights), rcond=rank_cut, hermitian=True)
+    return -matvec(inverse, objective(weights)[1])
