@@ -76,9 +76,7 @@ def best_pair(fit: Fit, noise_variance: Array, ceiling: float = np.inf) -> tuple
         tilt = np.exp(np.sinh(position))
         shape = ends.factors(np.ones(1), tilt)
         power = matvec(shape**2, signal + noise)
-        multiple = np.divide(
-            matvec(shape, signal), power, out=np.ones_like(power), where=power > 0
-        )
+        multiple = np.divide(matvec(shape, signal), power, out=np.ones_like(power), where=power > 0)
         multiple = np.maximum(multiple, np.maximum(np.maximum(tilt, 1) / ceiling, 1e-12))
         best = multiple[..., None] * shape
         return matvec((best - 1) ** 2, signal) + matvec(best**2, noise), multiple, tilt

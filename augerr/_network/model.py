@@ -69,7 +69,9 @@ class Forward:
     def jacobian(self) -> Array:
         gain = self.hidden_slope()
         gain *= self.output_weights[..., None]
-        return join_jacobian(1, self.hidden, gain[..., None, :] * self.inputs.columns[..., None, :, :])
+        return join_jacobian(
+            1, self.hidden, gain[..., None, :] * self.inputs.columns[..., None, :, :]
+        )
 
 
 def join_jacobian(by_bias: float, by_output: Array, by_input: Array) -> Array:

@@ -105,7 +105,9 @@ class OutputLayer:
             parts = np.where(kept[..., None], parts, own_parts)
             eigenvalues = np.where(kept[..., None], eigenvalues, spectrum.eigenvalues[..., None, :])
         objective = _validation_error(miss - parts.sum(axis=-1), parts, eigenvalues)
-        return self.augment(weights, *(self._exact if search == "exact" else self._descend)(objective))
+        return self.augment(
+            weights, *(self._exact if search == "exact" else self._descend)(objective)
+        )
 
     def _descend(self, objective: _PairObjective) -> tuple[Array, Array]:
         """The thesis's search: descend from zero, refusing steps that rise or leave the region."""
@@ -129,7 +131,9 @@ class OutputLayer:
 
         def at_ends(firsts: Array, lasts: Array) -> Array:
             pairs = zip(np.moveaxis(firsts, -1, 0), np.moveaxis(lasts, -1, 0), strict=True)
-            values = [objective(*ends.alphas(first + np.zeros(batch), last))[0] for first, last in pairs]
+            values = [
+                objective(*ends.alphas(first + np.zeros(batch), last))[0] for first, last in pairs
+            ]
             return np.stack(values, axis=-1)
 
         return ends.alphas(*minimise_pair(at_ends, np.linspace(0, _CEILING, 21).clip(1e-3)))

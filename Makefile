@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MAINTAIN := $(BIN)/python -m augerr_experiments.maintain
+EXPERIMENTS := $(basename $(notdir $(wildcard conf/figure/*.yaml)))
+GROUPS := chapter1 chapter2 chapter3 chapter4 chapter5 lecture beyond
+SWEEP ?= figure=fig2_7 snr=0.01,0.1,1,10,100 n_train=15,20,30,60,120
+
+# Every figure is computed afresh when asked for, so none can be stale.
+.PHONY: help all $(GROUPS) $(EXPERIMENTS) sweep test lint check reference report bench
+
+help:
+	@echo "make fig2_4      one experiment: its picture in figures/, and its verdicts"
+	@echo "make chapter2    a group: $(GROUPS)"
+	@echo "make all         every experiment"
+	@echo "make sweep       a grid over SNR and N; SWEEP='figure=... key=a,b' for your own"
+	@echo "make test        ruff, mypy, pytest and make check"
+	@echo "make check       recompute and compare with the reference data; NAMES='fig2_4 ...'"
+	@echo "make reference   rewrite the reference data, pictures and report; NAMES as above"
+	@echo "make report      write docs/replication.md and the README's tally"
+	@echo "make bench       speed and memory, side by side with baselines; NAMES='networks ...'"
+	@echo
+	@echo "Experiments: $(sort $(EXPERIMENTS))" | fold -s -w 100
+
+.venv/runtime: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"augerr needs Python 3.11 or newer. Name one, as in: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -c requirements.txt -e .
+	@touch $@
+
+.venv/dev: .venv/runtime
+	$(BIN)/python -m pip install -q -c requirements.txt -e '.[dev]'
+	@touch $@
+
+all $(GROUPS) $(EXPERIMENTS): .venv/runtime
+	@$(MAINTAIN) figures $@
+
+sweep: .venv/runtime
+	$(BIN)/augerr run -m $(SWEEP)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/augerr check
+
+check: .venv/runtime
+	$(BIN)/augerr check $(NAMES)
+
+reference: .venv/runtime
+	$(MAINTAIN) reference $(NAMES) --set $(SET)
+	$(MAINTAIN) report
+
+report: .venv/runtime
+	$(MAINTAIN) report
+
+bench: .venv/runtime
+	$(BIN)/python -m benchmarks $(NAMES)

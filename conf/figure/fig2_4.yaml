@@ -1,0 +1,40 @@
+# @package _global_
+reps: 1000
+n_train: [20, 40, 60, 80, 100, 120, 140, 160]
+n_test: null  # 60 for liver and 50 for bond
+bond: synthetic  # or openml, or the path of a CSV file
+plug_in: least_squares
+standardise_target: true
+
+experiment:
+  code: chapter2.real_tables:FIG2_4
+  group: chapter2
+  title: The augmented solution against least squares on liver and bond data
+  departures:
+    - >-
+      The liver inputs are the five blood tests and a constant. The table's seventh column is a
+      train/test selector and no input.
+    - >-
+      The target is standardised over the whole table, which gives the range on the companion
+      paper's axis.
+    - >-
+      The thesis's bond table was private. The default panel shows a generated table and carries no
+      claim. The bond verdicts come from public agency ratings: each firm's latest, with ten ratios
+      clipped at their 2.5% and 97.5% quantiles.
+  variants:
+    real_ratings:
+      about: Public agency ratings in the bond panel.
+      set: {bond: openml}
+      outside_data: true
+    raw_target:
+      about: The target in its own units.
+      set: {standardise_target: false}
+    real_ratings_raw_target:
+      about: Public agency ratings, and targets in their own units.
+      set: {bond: openml, standardise_target: false}
+      outside_data: true
+    many_reps:
+      about: Public agency ratings and 100,000 repetitions.
+      set: {bond: openml, reps: 100000}
+      slow: true
+      outside_data: true

@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - /protocol/linear
+  - _self_
+
+passes: 1000
+n_splits: 10
+
+experiment:
+  code: chapter2.stopping:FIG2_6
+  group: chapter2
+  title: The augmented solution against early stopping on a validation set
+  departures:
+    - >-
+      The descent is that of chapter 3, from weights with standard deviation 0.01. An average is
+      over ten random splits.
+  variants:
+    test_noise:
+      about: Noisy test targets, as the text of §2.5.2 has it.
+      set: {test_noise: true}
+      slow: true

@@ -1,0 +1,16 @@
+# @package _global_
+defaults:
+  - /protocol/linear
+  - _self_
+
+experiment:
+  code: chapter2.comparisons:FIG2_8
+  group: chapter2
+  title: Substitution against ordinary and generalized cross validation
+  departures:
+    - >-
+      A parameter that gives any row a leverage of 1 or more is out of range.
+  variants:
+    test_noise:
+      about: Noisy test targets, as the text of §2.5.2 has it.
+      set: {test_noise: true}

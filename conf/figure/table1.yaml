@@ -1,0 +1,27 @@
+# @package _global_
+defaults:
+  - /protocol/linear
+  - _self_
+
+snr: [0.01, 1, 100]
+plug_in: augmented
+passes: 1000
+n_splits: 10
+
+experiment:
+  code: chapter2.stopping:TABLE1
+  group: chapter2
+  title: Our error ratios beside Table 1 of the NIPS 10 paper
+  departures:
+    - >-
+      The paper substitutes each candidate's own solution for the target, and takes the noise from
+      its residuals. The published cells were read from a scan. Where a standard error is illegible,
+      ours stands in for it.
+    - >-
+      The descent is that of chapter 3, from weights with standard deviation 0.01. An average is
+      over ten random splits.
+  variants:
+    test_noise:
+      about: Noisy test targets, as the text of §2.5.2 has it.
+      set: {test_noise: true}
+      slow: true

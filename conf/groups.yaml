@@ -1,0 +1,32 @@
+# The report's sections, in order, with the readings that all their experiments share.
+chapter1:
+  title: "Chapter 1: introduction"
+chapter2:
+  title: "Chapter 2: input information for linear models"
+  departures:
+    - The synthetic problem has 11 weights. The thesis's d = 11 would mean 12, but 11 fits the published table.
+    - Test targets are noise-free, although §2.5.2 adds noise, because the published numbers come out only that way. `test_noise=true` follows the text.
+    - α is the global minimum over the range where the augmented error has a minimum. The thesis names no search.
+    - Small SNR means at most 0.1, and large SNR at least 10.
+chapter3:
+  title: "Chapter 3: test inputs for networks"
+  departures:
+    - A step that raises the error is kept, since the thesis describes the jumps that follow. `undo_bad_steps=true` is the other reading.
+    - Outliers can own a mean of ratios, so a robust statistic is drawn and judged beside it.
+    - The hidden features are numerically singular. Directions under `rank_cut` of the largest singular value are left alone.
+    - (α1, α2) are found by the thesis's descent from zero, which often stalls at the region's edge. `search=exact` finds the minimum.
+    - A run overtrains if its test error over the last tenth of the passes (the median, to pass over jumps) is a fifth above its least. A figure of one run shows the first that overtrains.
+chapter4:
+  title: "Chapter 4: learning from hints"
+  departures:
+    - Training follows chapter 3. The even teacher mirrors five hidden units by negating their slopes only.
+chapter5:
+  title: "Chapter 5: no free lunch for early stopping"
+  departures:
+    - Each figure shows the first target drawn, and its claims are judged over all targets.
+lecture:
+  title: The lecture on model assessment and selection
+  departures:
+    - The ten training points are Bishop's, which give the printed coefficients. The penalty includes the constant.
+beyond:
+  title: Theorems, and experiments that neither source ran

@@ -1,0 +1,1 @@
+"""The replication suite. Private: only its commands, keys and files are stable."""

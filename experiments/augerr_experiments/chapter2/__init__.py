@@ -1,0 +1,1 @@
+"""Chapter 2: input information for linear models."""

@@ -1,0 +1,1 @@
+"""Chapter 3: test inputs for networks."""

@@ -1,0 +1,1 @@
+"""Chapter 5: no free lunch for early stopping."""

@@ -1,0 +1,1 @@
+"""From a config to a run folder. Nothing here knows any one experiment."""

@@ -1,0 +1,68 @@
+"""What a run was made from: the content of run.json."""
+
+import hashlib
+import json
+import platform
+import subprocess
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import augerr
+from augerr_experiments import paths
+from augerr_experiments.engine.jobs import Job
+from augerr_experiments.experiment import Table
+
+FORMAT_VERSION = 1
+_PACKAGES = ("augerr", "numpy", "scipy", "scikit-learn", "pandas", "matplotlib")
+
+
+@cache
+def code_checksum() -> str:
+    digest = hashlib.sha256()
+    for root in (Path(augerr.__file__).parent, paths.PACKAGE):
+        for path in sorted(root.rglob("*.py")):
+            digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+
+@cache
+def _commit() -> str | None:
+    if paths.INSTALLED or not (paths.CHECKOUT / ".git").exists():
+        return None
+    try:
+        command = ["git", "-C", str(paths.CHECKOUT), "rev-parse", "HEAD"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _checksum(table: Table) -> str:
+    """Of the numbers as read, so that the same table saved another way counts as the same."""
+    return hashlib.sha256(np.column_stack([table.inputs, table.targets]).tobytes()).hexdigest()
+
+
+def describe(job: Job) -> dict[str, Any]:
+    identity = {
+        "format_version": FORMAT_VERSION,
+        "experiment": job.name,
+        "variant": job.variant,
+        "title": job.title,
+        "settings": job.settings.model_dump(mode="json"),
+        "inputs": {
+            name: {"source": table.source, "sha256": _checksum(table)}
+            for name, table in job.tables.items()
+        },
+        "versions": _versions(),
+        "code_sha256": code_checksum(),
+    }
+    fingerprint = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return {**identity, "fingerprint": fingerprint, "commit": _commit()}

@@ -1,0 +1,136 @@
+"""sweep.png: lines when one numeric axis varies, and a heat map for each series when two do."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
+
+from augerr_experiments.engine.jobs import Job
+from augerr_experiments.plotting.panels import grid, reference_line
+from augerr_experiments.plotting.render import render
+from augerr_experiments.plotting.style import DASHES, look
+
+MAX_PANELS = 48
+_MAX_TICKS = 12
+
+
+class NoPicture(Exception):
+    """Says why the table cannot be drawn."""
+
+
+def _facets(table: pd.DataFrame, keys: list[str]) -> list[tuple[str, pd.DataFrame]]:
+    def name(values: tuple[object, ...]) -> str:
+        cells = [(key, value) for key, value in zip(keys, values, strict=True) if value != ""]
+        return ", ".join(str(v) if k in ("panel", "series") else f"{k}={v}" for k, v in cells)
+
+    return [(name(values), part) for values, part in table.groupby(keys, sort=False)]
+
+
+def _lines(axes: Axes, rows: pd.DataFrame, axis: str, others: list[str]) -> None:
+    order = list(dict.fromkeys(rows.series))
+    for series in order:
+        facets = _facets(rows[rows.series == series], ["series", *others])
+        for number, (label, part) in enumerate(facets):
+            style = look(series, order.index(series), label)
+            if len(facets) > 1:
+                style |= {
+                    "linestyle": DASHES[number % 4],
+                    "fillstyle": ("full", "none")[number % 2],
+                }
+            part = part.sort_values(axis) if pd.api.types.is_numeric_dtype(part[axis]) else part
+            axes.errorbar(part[axis], part["mean"], part.se.fillna(0), capsize=2, **style)
+    values = rows[axis]
+    if pd.api.types.is_numeric_dtype(values) and 0 < 20 * values.min() <= values.max():
+        axes.set_xscale("log")
+
+
+def _heat_map(axes: Axes, rows: pd.DataFrame, pair: list[str], colours: ScalarMappable) -> None:
+    cells = rows.pivot_table("mean", pair[1], pair[0], dropna=False)
+    axes.imshow(cells, colours.cmap, colours.norm, origin="lower", aspect="auto")
+    axes.grid(False)
+    for axis, values in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
+        step = -(-len(values) // _MAX_TICKS)
+        axis.set_ticks(range(0, len(values), step), [f"{value:g}" for value in values[::step]])
+    if max(cells.shape) <= 8:
+        for (row, column), value in np.ndenumerate(cells.to_numpy()):
+            is_dark = np.mean(colours.to_rgba(np.array([value]))[0, :3]) < 0.5
+            ink = "white" if is_dark and np.isfinite(value) else "black"
+            axes.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink)
+
+
+def _draw_maps(
+    facets: list[tuple[str, pd.DataFrame]], pair: list[str], quantity: str, figure: Figure
+) -> None:
+    means = np.concatenate([part["mean"].dropna() for _, part in facets])
+    colours = ScalarMappable(Normalize(means.min(), means.max()), "viridis")
+    if quantity == "error_ratio":
+        reach = float(np.clip(max(means.max(), 1 / max(means.min(), 1e-3)), 1.01, 100))
+        colours = ScalarMappable(LogNorm(1 / reach, reach), "RdBu_r")
+    for axes, (name, part) in zip(_axes(figure, len(facets)), facets, strict=True):
+        _heat_map(axes, part, pair, colours)
+        axes.set(title=name, xlabel=pair[0], ylabel=pair[1])
+    figure.colorbar(colours, ax=figure.axes, label=f"mean {quantity.replace('_', ' ')}")
+
+
+def _draw_lines(
+    facets: list[tuple[str, pd.DataFrame]],
+    axis: str,
+    others: list[str],
+    quantity: str,
+    figure: Figure,
+) -> None:
+    for axes, (name, part) in zip(_axes(figure, len(facets)), facets, strict=True):
+        _lines(axes, part, axis, others)
+        axes.set(title=name, xlabel=axis, ylabel=f"mean {quantity.replace('_', ' ')} ± s.e.")
+        if quantity == "error_ratio":
+            reference_line(axes)
+
+
+def _shape(count: int) -> tuple[int, int]:
+    columns = min(count, max(3, int(np.ceil(np.sqrt(count)))))
+    return -(-count // columns), columns
+
+
+def _axes(figure: Figure, count: int) -> list[Axes]:
+    every = grid(figure, *_shape(count))
+    for spare in every[count:]:
+        spare.remove()
+    return every[:count]
+
+
+def sweep_picture(table: pd.DataFrame, swept: list[str], jobs: Sequence[Job]) -> bytes:
+    meanings = {(job.experiment.x, job.experiment.quantity) for job in jobs}
+    if len(meanings) > 1:
+        raise NoPicture("the experiments have different axes")
+    x_name, quantity = meanings.pop()
+    table = table[(table.quantity == quantity) & table["mean"].notna()]
+    if table.empty:
+        raise NoPicture("this experiment has no statistic to draw")
+    # The figure's own x is one axis, whether it was swept or given as a list.
+    x_name = x_name or "x"
+    table = table.assign(**{x_name: table.x})
+    # So is a key that the figure spreads over panels.
+    table = table.assign(panel=table.panel.mask(table.panel.str.split("=").str[0].isin(swept), ""))
+    varying = [key for key in dict.fromkeys([x_name, *swept]) if table[key].nunique() > 1]
+    numeric = [key for key in varying if pd.api.types.is_numeric_dtype(table[key])]
+    others = [key for key in varying if key not in numeric]
+    if len(numeric) > 2:
+        raise NoPicture(
+            f"{len(numeric)} numeric axes vary ({', '.join(numeric)}), and 2 can be drawn"
+        )
+    if len(numeric) == 2:
+        facets = _facets(table, ["panel", "series", *others])
+        draw = partial(_draw_maps, facets, numeric, quantity)
+    else:
+        axis, facets = [*numeric, *others, x_name][0], _facets(table, ["panel"])
+        draw = partial(_draw_lines, facets, axis, [k for k in others if k != axis], quantity)
+    if len(facets) > MAX_PANELS:
+        raise NoPicture(f"it would need {len(facets)} panels, and the limit is {MAX_PANELS}")
+    rows, columns = _shape(len(facets))
+    title = f"Sweep of {', '.join(dict.fromkeys(job.name for job in jobs))}"
+    return render(draw, title, (2.5 + 4 * columns, 1.3 + 3.2 * rows), ("png",))[0]
