@@ -1,6 +1,6 @@
 """Scores for choosing among linear models, from the lecture. The least score wins.
 
-Each takes features (..., N, p) and targets (..., N). A model too large for the rows scores infinity.
+Each takes features (..., N, p) and targets (..., N). Too large a model scores infinity.
 """
 
 import numpy as np

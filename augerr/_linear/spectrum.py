@@ -16,6 +16,7 @@ from augerr._arrays import Array, dot, matvec, mean_square
 
 RANK_CUT = 1e-10
 _WELL_CONDITIONED = 1e4
+_WIDE_SPECTRUM = 1e6
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,12 @@ class Spectrum:
     @property
     def n_train(self) -> int:
         return int(self.projected.shape[-2])
+
+    def keeping(self, kept: Array) -> "Spectrum":
+        """A dropped direction copies the greatest λ left, so that it never narrows α's range."""
+        greatest = (self.eigenvalues * kept).max(axis=-1, keepdims=True)
+        eigenvalues, mask = np.where(kept, self.eigenvalues, greatest), kept[..., None, :]
+        return Spectrum(self.directions * mask, self.projected * mask, eigenvalues, kept)
 
     def fit(self, targets: Array, centre: bool = False) -> "Fit":
         """Project targets (..., N). `centre` needs a constant feature, and gives §2.6.2."""
@@ -134,15 +141,20 @@ def diagonalise(white: Spectrum, root: Array) -> Spectrum:
     """Rotate a spectrum so that VᵀSyV = diag(λ), where Sy = rootᵀ root."""
     seen = root @ white.directions
     moment = seen.mT @ seen
-    # A negative diagonal keeps the dropped directions apart from those with λ = 0.
-    marker = 1 + np.einsum("...ii->...", moment)[..., None]
-    np.einsum("...ii->...i", moment)[...] -= marker * ~white.kept
-    eigenvalues, rotation = np.linalg.eigh(moment)
-    kept = eigenvalues > -marker / 2
-    rotation = rotation * kept[..., None, :]
-    # A dropped direction copies the greatest λ, so that it never narrows the range of α.
-    eigenvalues = np.maximum(np.where(kept, eigenvalues, eigenvalues[..., -1:]), 0)
-    return Spectrum(white.directions @ rotation, white.projected @ rotation, eigenvalues, kept)
+    trace = np.einsum("...ii->...", moment)[..., None]
+    # A value above every λ keeps the dropped directions apart from those with λ = 0.
+    marker = (2 * trace + 2) * ~white.kept
+    if np.all(trace < _WIDE_SPECTRUM):
+        np.einsum("...ii->...i", moment)[...] += marker
+        eigenvalues, rotation = np.linalg.eigh(moment)
+    else:  # rounding in the moment would swamp the small λ
+        rows = np.concatenate([seen, np.sqrt(marker)[..., None] * np.eye(seen.shape[-1])], axis=-2)
+        _, singular, right = np.linalg.svd(rows, full_matrices=False)
+        eigenvalues, rotation = singular**2, right.mT
+    rotated = white.directions @ rotation, white.projected @ rotation
+    kept = eigenvalues < 1.5 * trace + 1
+    spectrum = Spectrum(*rotated, np.maximum(eigenvalues, 0), kept)
+    return spectrum if kept.all() else spectrum.keeping(kept)
 
 
 def decompose(features: Array, root: Array) -> Spectrum:

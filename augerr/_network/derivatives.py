@@ -3,7 +3,7 @@
 import numpy as np
 
 from augerr._arrays import Array, matvec
-from augerr._network.model import Forward, join_jacobian
+from augerr._network.model import Forward
 
 
 class DerivativeNorm:
@@ -29,12 +29,12 @@ class DerivativeNorm:
     def jacobian(self) -> Array:
         forward = self._forward
         through_activation = self._pull * forward.output_weights[..., None] * self._next
-        by_input = through_activation[..., None, :] * forward.inputs.columns[..., None, :, :]
+        jacobian, by_input = forward.spread(0, self._pull * self._own, through_activation)
         reach = self._overlap[..., None, :] ** (self._order - 1) * self._slopes.mT[..., None, :, :]
         through_slopes = self._amplitude[..., None, :] * (reach @ self._amplitude[..., None, :, :])
         by_input[..., 1:, :] += self._order * through_slopes * self._input_gain[:, None]
         norm = np.where(self.outputs > 0, self.outputs, np.inf)[..., None, :]
-        return np.asarray(join_jacobian(0, self._pull * self._own, by_input) / norm)
+        return np.asarray(jacobian / norm)
 
     def backpropagate(self, slopes: Array) -> Array:
         return matvec(self.jacobian(), slopes)

@@ -16,7 +16,7 @@ from augerr._arrays import Array, dot, matvec
 from augerr._descent import Descent, Observer
 from augerr._network.losses import LossTerm
 from augerr._network.model import Inputs
-from augerr._network.objective import Evaluation, RowErrors, Term, WeightedSum
+from augerr._network.objective import Evaluation, RowErrors, Term, WeightedSum, join_networks
 
 _SHUFFLES_PER_DRAW = 50
 
@@ -57,6 +57,7 @@ class FoldObjective:
         self._fixed, self._fitted, self._folds, self._hints = fixed, fitted, folds, hints
         self._others = WeightedSum(fixed.terms[1:], fixed.n_networks)
         self._latest: tuple[Evaluation, list[RowErrors]] | None = None
+        self._labels: Array | None = None
         self.term_weights: Array = np.zeros(len(fitted))
 
     def descend(self, descent: Descent, start: Array, observers: Sequence[Observer] = ()) -> Array:
@@ -79,66 +80,82 @@ class FoldObjective:
         return value
 
     def __call__(self, weights: Array) -> tuple[Array, Array]:
-        evaluation, (training, *fitted) = self._errors(weights)
+        _, (training, *fitted) = self._errors(weights)
         labels = next(self._folds)
-        left_out = (labels[..., None] == np.arange(labels.max() + 1)).astype(float)
-        jacobian = cache(lambda source: source.jacobian())
+        if labels is not self._labels:
+            self._labels, self._shares = labels, _Shares(labels)
+        shares, jacobian = self._shares, cache(lambda source: source.jacobian())
 
-        def gradients(errors: RowErrors, shares: Array | None) -> Array:
-            """(..., P, K): the rows' gradients summed by shares (..., rows, K), or averaged."""
-            batch, n_rows = errors.values.shape[:-1], errors.values.shape[-1]
-            total = np.zeros((*batch, weights.shape[-1], 1 if shares is None else shares.shape[-1]))
+        def gradients(errors: RowErrors, mixes: Array | None) -> Array:
+            """(..., P, K + 1): the rows' gradients in each mix. Without mixes, their mean."""
+            parts: dict[int, Array] = {}
             for source, slopes, network in errors.slopes:
-                total[..., evaluation.span(network), :] += (
-                    source.backpropagate(slopes / n_rows)[..., None]
-                    if shares is None
-                    else jacobian(source) @ (slopes[..., None] * shares)
-                )
-            return total
+                if mixes is None:
+                    mean = source.backpropagate(slopes / slopes.shape[-1])
+                    part = np.repeat(mean[..., None], shares.gap.shape[-1], axis=-1)
+                else:
+                    part = jacobian(source) @ (slopes[..., None] * mixes)
+                parts[network] = parts[network] + part if network in parts else part
+            return join_networks(parts, axis=-2)
 
-        # In each block of columns, the last is the term's gradient on all its rows.
-        gap = _shares(left_out) - _shares(1 - left_out)
-        gap[..., -1] = 1 / gap.shape[-2]
-        wanted = gradients(training, gap)
-        offered = np.empty((*wanted.shape[:-2], len(fitted), *wanted.shape[-2:]))
-        for index, (errors, term) in enumerate(zip(fitted, self._fitted, strict=True)):
-            kept = _kept_shares(left_out, errors.values.shape[-1]) if term.on_train else None
-            offered[..., index, :, :] = gradients(errors, kept)
-        gradient, term_gradients = wanted[..., -1], offered[..., -1].copy()
-        offered[..., -1] = 0
-        batch = wanted.shape[:-2]
-        solution = _solve(offered.reshape(*batch, len(fitted), -1), wanted.reshape(*batch, -1))
+        wanted = gradients(training, shares.gap)
+        offered = [
+            gradients(errors, shares.kept(errors.values.shape[-1]) if term.on_train else None)
+            for errors, term in zip(fitted, self._fitted, strict=True)
+        ]
+        gradient = wanted[..., -1]
+        term_gradients = np.stack([columns[..., -1] for columns in offered], axis=-1)
+        for columns in offered:
+            columns[..., -1] = 0  # that column is no fold, and so no equation
+        solution = _solve(offered, wanted)
         self.term_weights = np.maximum(solution, 0) if self._hints else solution
-        gradient = gradient + matvec(term_gradients.mT, self.term_weights)
+        gradient = gradient + matvec(term_gradients, self.term_weights)
         if self._others.terms:
             gradient = gradient + self._others(weights)[1]
         return self.rescore(weights), gradient
 
 
-def _shares(members: Array) -> Array:
-    """Averaging weights for each column of members (..., rows, K), then for all the rows."""
-    members = np.concatenate([members, np.ones((*members.shape[:-1], 1))], axis=-1)
-    return np.asarray(members / members.sum(axis=-2, keepdims=True))
+class _Shares:
+    """Mixes (..., rows, K + 1) of the rows: one for each fold, and last the plain mean."""
+
+    def __init__(self, labels: Array) -> None:
+        # The last column is a fold that leaves nothing out. Shuffles keep the folds' sizes.
+        sizes = np.append(np.bincount(labels.reshape(-1, labels.shape[-1])[0]), 0)
+        self._labels, self._sizes = labels, sizes
+        self.gap = np.diag(1 / np.maximum(sizes, 1))[labels] - self.kept(labels.shape[-1])
+        """The mean over the rows left out, less that over the rows kept."""
+        self.gap[..., -1] *= -1
+
+    def kept(self, n_rows: int) -> Array:
+        """The mean over the rows kept. Rows beyond the training rows are never left out."""
+        labels, last = self._labels, self._sizes.size - 1
+        mixes = (1 - np.diag(self._sizes > 0)) / (n_rows - self._sizes)
+        beyond = np.full((*labels.shape[:-1], n_rows - labels.shape[-1]), last)
+        return np.asarray(mixes[np.concatenate([labels, beyond], axis=-1)])
 
 
-def _kept_shares(left_out: Array, n_rows: int) -> Array:
-    kept = np.ones((*left_out.shape[:-2], n_rows, left_out.shape[-1]))
-    kept[..., : left_out.shape[-2], :] -= left_out
-    return _shares(kept)
+def _solve(offered: Sequence[Array], wanted: Array) -> Array:
+    """Least-squares coefficients (..., T) of T matrices. A matrix of zeros gets zero."""
+    *rows, target = (matrix.reshape(*matrix.shape[:-2], -1) for matrix in (*offered, wanted))
+    gram = np.empty((*target.shape[:-1], len(rows), len(rows)))
+    for i, j in itertools.combinations_with_replacement(range(len(rows)), 2):
+        product = np.vecdot(rows[i], rows[j])
+        nudged = product * (1 + 1e-12) + (product == 0) if i == j else product
+        gram[..., i, j] = gram[..., j, i] = nudged
+    pull = np.stack([np.vecdot(row, target) for row in rows], axis=-1)
+    return np.linalg.solve(gram, pull[..., None])[..., 0]
 
 
-def _solve(rows: Array, wanted: Array) -> Array:
-    """Least-squares coefficients (..., T) of rows (..., T, n). A row of zeros gets zero."""
-    gram = dot(rows[..., :, None, :], rows[..., None, :, :])
-    diagonal = np.einsum("...ii->...i", gram)
-    diagonal[...] = diagonal * (1 + 1e-12) + (diagonal == 0)
-    return np.linalg.solve(gram, matvec(rows, wanted)[..., None])[..., 0]
+def augmented_halves(training: LossTerm, test_inputs: Inputs) -> list[FittedTerm]:
+    """A_y and A_x of §3.6, whose fitted weights are α1 and −α2."""
+    return [
+        FittedTerm(LossTerm(test_inputs, 0.0, training.loss), on_train=False),
+        FittedTerm(LossTerm(training.inputs, 0.0, training.loss), on_train=True),
+    ]
 
 
 def cross_validated_augmentation(
     training: LossTerm, test_inputs: Inputs, folds: Iterator[Array]
 ) -> FoldObjective:
-    """§3.6. Its `term_weights` are (α1, −α2)."""
-    on_test = FittedTerm(LossTerm(test_inputs, 0.0, training.loss), on_train=False)
-    on_train = FittedTerm(LossTerm(training.inputs, 0.0, training.loss), on_train=True)
-    return FoldObjective(training.alone, [on_test, on_train], folds, hints=False)
+    halves = augmented_halves(training, test_inputs)
+    return FoldObjective(training.alone, halves, folds, hints=False)

@@ -33,7 +33,7 @@ class Squared:
 
 
 class Entropic:
-    """§3.7.1 for targets of ±1. The model is g = tanh(output), kept inside the loss for accuracy."""
+    """§3.7.1 for targets of ±1. The model is g = tanh(output), kept in the loss for accuracy."""
 
     n_networks = 1
 

@@ -57,7 +57,10 @@ class Forward:
         return np.asarray(np.subtract(1, slope, out=slope))
 
     def backpropagate(self, slopes: Array) -> Array:
-        by_input = self.hidden_slope() @ (slopes[..., None, :] * self.inputs.columns).mT.copy()
+        weighted = np.empty((*slopes.shape, self.inputs.rows.shape[-1]))
+        # Through the transpose, NumPy's inner loop runs over the rows and not the few columns.
+        np.multiply(slopes[..., None, :], self.inputs.columns, out=weighted.mT, order="C")
+        by_input = self.hidden_slope() @ weighted
         by_input *= self.output_weights[..., None]
         parts = [
             slopes.sum(axis=-1, keepdims=True),
@@ -69,16 +72,21 @@ class Forward:
     def jacobian(self) -> Array:
         gain = self.hidden_slope()
         gain *= self.output_weights[..., None]
-        return join_jacobian(
-            1, self.hidden, gain[..., None, :] * self.inputs.columns[..., None, :, :]
-        )
+        return self.spread(1, self.hidden, gain)[0]
 
+    def spread(self, by_bias: float, by_output: Array, by_activation: Array) -> tuple[Array, Array]:
+        """A Jacobian from the derivatives by v0, by each v_i and by each unit's activation.
 
-def join_jacobian(by_bias: float, by_output: Array, by_input: Array) -> Array:
-    """(..., P, rows) from the parts for v0, for v_i (..., H, rows) and v_ij (..., H, j, rows)."""
-    *batch, _, n_rows = by_output.shape
-    parts = [np.full((*batch, 1, n_rows), by_bias), by_output, by_input.reshape(*batch, -1, n_rows)]
-    return np.concatenate(parts, axis=-2)
+        The second array is a view (..., H, 1 + n_inputs, rows) of its input weights' part.
+        """
+        *batch, n_hidden, n_rows = by_output.shape
+        width = self.inputs.rows.shape[-1]
+        jacobian = np.empty((*batch, weight_count(width - 1, n_hidden), n_rows))
+        jacobian[..., 0, :] = by_bias
+        jacobian[..., 1 : n_hidden + 1, :] = by_output
+        by_input = jacobian[..., n_hidden + 1 :, :].reshape(*batch, n_hidden, width, n_rows)
+        np.multiply(by_activation[..., None, :], self.inputs.columns[..., None, :, :], out=by_input)
+        return jacobian, by_input
 
 
 def predict(weights: Array, inputs: Inputs) -> Array:

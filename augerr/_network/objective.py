@@ -1,4 +1,4 @@
-"""An objective is a weighted sum of terms, and one backpropagation per input set serves them all."""
+"""An objective is a weighted sum of terms, with one backpropagation for each input set."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,12 +21,10 @@ class Evaluation:
         self._size = weights.shape[-1] // n_networks
         self._passes: dict[tuple[Inputs, int], Forward] = {}
 
-    def span(self, network: int) -> slice:
-        return slice(network * self._size, (network + 1) * self._size)
-
     def on(self, inputs: Inputs, network: int = 0) -> Forward:
         if (inputs, network) not in self._passes:
-            self._passes[inputs, network] = Forward(self.weights[..., self.span(network)], inputs)
+            own = self.weights[..., network * self._size : (network + 1) * self._size]
+            self._passes[inputs, network] = Forward(own, inputs)
         return self._passes[inputs, network]
 
 
@@ -60,7 +58,9 @@ class WeightedSum:
     n_networks: int = 1
 
     def value(self, weights: Array) -> Array:
-        evaluation = Evaluation(weights, self.n_networks)
+        return self.total(Evaluation(weights, self.n_networks))
+
+    def total(self, evaluation: Evaluation) -> Array:
         return np.asarray(sum(weight * term(evaluation).mean for weight, term in self.terms))
 
     def __call__(self, weights: Array) -> tuple[Array, Array]:
@@ -72,7 +72,13 @@ class WeightedSum:
             for source, slopes, network in rows.slopes:
                 share, key = slopes * (weight / slopes.shape[-1]), (source, network)
                 merged[key] = merged[key] + share if key in merged else share
-        gradient = np.zeros((*value.shape, weights.shape[-1]))
+        parts: dict[int, Array] = {}
         for (source, network), slopes in merged.items():
-            gradient[..., evaluation.span(network)] += source.backpropagate(slopes)
-        return value, gradient
+            part = source.backpropagate(slopes)
+            parts[network] = parts[network] + part if network in parts else part
+        return value, join_networks(parts, axis=-1)
+
+
+def join_networks(parts: dict[int, Array], axis: int) -> Array:
+    """One gradient from each network's part of it."""
+    return parts[0] if len(parts) == 1 else np.concatenate([parts[i] for i in sorted(parts)], axis)

@@ -111,8 +111,7 @@ class OutputLayer:
 
     def _descend(self, objective: _PairObjective) -> tuple[Array, Array]:
         """The thesis's search: descend from zero, refusing steps that rise or leave the region."""
-        ends = self.spectrum.eigenvalues[..., [0, -1]]
-        ends[..., 0] = self.spectrum.eigenvalues.min(axis=-1)
+        ends = np.sort(self.spectrum.eigenvalues)[..., [0, -1]]
         zero = np.zeros(ends.shape[:-1])
         at_zero, _ = objective(zero, zero)
 

@@ -91,7 +91,7 @@ class Point(NamedTuple):
 
 
 def within(sample: Sample, low: float, high: float, statistic: Statistic = "mean") -> list[Point]:
-    """A point supports the claim if its 99% interval lies in the range, and is against if outside."""
+    """A point supports if its 99% interval lies in the range, and is against if wholly outside."""
     wanted = f"between {low:g} and {high:g}"
     if np.isinf([low, high]).any():
         wanted = f"< {high:g}" if np.isinf(low) else f"> {low:g}"

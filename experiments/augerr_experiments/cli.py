@@ -1,6 +1,7 @@
-"""The `augerr` command. Each sub-command imports what it needs, so that none waits for another's."""
+"""The `augerr` command. Each sub-command imports what it needs, and no more."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -94,6 +95,7 @@ def guarded(command: Callable[[], int]) -> int:
     """Turn bad input, failed writes and signals into one line and a non-zero status."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    gc.set_threshold(100_000)  # else a fifth of a short run goes to scanning imported modules
     # joblib remarks on the tasks that an error or a signal cancels.
     warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
     try:

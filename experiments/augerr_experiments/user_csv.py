@@ -119,14 +119,13 @@ def _decode(path: Path, dialect: Dialect) -> str:
     return str(text).removeprefix("\ufeff")
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: list[str], decimal: str) -> str:
     """The one that splits the header and the first rows alike, and failing that, the most."""
 
     def merit(separator: str) -> tuple[bool, int]:
-        widths = [
-            len(row) for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()
-        ]
-        return (len(set(widths)) == 1 and widths[0] > 1, widths[0]) if widths else (False, 0)
+        widths = [len(row) for row in csv.reader(lines, delimiter=separator)] or [0]
+        is_even = len(set(widths)) == 1 and widths[0] > 1
+        return is_even, sorted(widths)[len(widths) // 2] if is_even or separator != decimal else 0
 
     return max(_SEPARATORS, key=merit)
 
@@ -138,7 +137,9 @@ def read_sheet(path: Path, dialect: Dialect) -> Sheet:
     rows, numbers, start = [], [], 1
     try:
         given = {"tab": "\t", "\\t": "\t"}.get(dialect.separator or "", dialect.separator)
-        separator = given or _separator([line for line in lines if line.strip(" \r\n,;\t")][:20])
+        separator = given or _separator(
+            [line for line in lines if line.strip(" \r\n,;\t")][:20], dialect.decimal
+        )
         if len(separator) != 1 or separator in '"\r\n':
             raise UserError("--separator takes one character, or the word tab.")
         reader = csv.reader(lines, delimiter=separator, strict=True)

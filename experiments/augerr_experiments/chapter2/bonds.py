@@ -66,7 +66,7 @@ def _date(sheet: Sheet, row: int, text: str) -> datetime:
 
 
 def _ratings(path: Path) -> Table:
-    """Each firm's latest rating, with the ratios clipped: their outliers push mean errors to 1e9."""
+    """Each firm's latest rating, with the ratios clipped: outliers push mean errors to 1e9."""
     sheet = read_sheet(path, Dialect(has_options=False))
     grades = [grade.upper() for grade in sheet.texts("Rating")]
     for line, grade in zip(sheet.lines, grades, strict=True):

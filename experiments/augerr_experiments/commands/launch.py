@@ -51,8 +51,8 @@ class Launcher:
                 self._loader = GlobalHydra.instance().config_loader()
         except HydraException as error:
             raise UserError(
-                f"Hydra refuses {' '.join(overrides)}: {str(error).splitlines()[0]}. The joblib and "
-                "submitit launchers need the extra augerr[launchers]."
+                f"Hydra refuses {' '.join(overrides)}: {str(error).splitlines()[0]}. The joblib "
+                "and submitit launchers need the extra augerr[launchers]."
             ) from None
         self._config.hydra.sweep.dir = str(root.resolve() / "launcher")
         self._kind = str(self._config.hydra.launcher._target_).rpartition(".")[2]

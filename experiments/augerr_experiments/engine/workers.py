@@ -34,7 +34,7 @@ def on_one_thread(function: Callable[[Task], Result], task: Task) -> Result:
 def fan_out(
     function: Callable[[Task], Result], tasks: Sequence[Task], n_jobs: int
 ) -> Iterator[Result]:
-    """The results, in order. With n_jobs=-1, workers start only if the first task is slow enough."""
+    """The results, in order. With n_jobs=-1, workers start only if the first task is slow."""
     if n_jobs == -1 and tasks:
         started = time.perf_counter()
         yield on_one_thread(function, tasks[0])

@@ -1,0 +1,130 @@
+"""The two linear estimators."""
+
+from typing import Any, Self, get_args
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+
+from augerr._arrays import Array
+from augerr._estimators import validation
+from augerr._linear.averaged_ridge import averaged_ridge
+from augerr._linear.information import extra_root, mixed_root, sample_root
+from augerr._linear.regression import Line, Regression, Rule
+
+
+class _Linear(RegressorMixin, BaseEstimator):
+    def _keep(self, line: Line) -> Self:
+        self.coef_, self.intercept_ = line.coef, float(line.intercept)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return np.asarray(validation.rows_to_predict(self, X) @ self.coef_ + self.intercept_)
+
+
+class TransductiveRidge(_Linear):
+    """Ridge regression with nothing to tune, which also learns from unlabeled rows.
+
+    It averages ridge fits over the penalty, and over three beliefs about the weights, by their
+    marginal likelihood. Any number of columns will do. After `fit` it has `coef_` and `intercept_`.
+    """
+
+    def fit(self, X: Any, y: Any, X_test: Any = None) -> Self:
+        """`X_test` holds the rows to be predicted, or any other unlabeled rows."""
+        X, y = validation.training_data(self, X, y)
+        return self._keep(averaged_ridge(X, y, validation.unlabeled_rows(self, X_test, "X_test")))
+
+
+class AugmentedRegression(_Linear):
+    """The augmented solution of the thesis's chapter 2. Without input information, least squares.
+
+    alpha: "substitution" (§2.4), "loo" or "gcv" (§2.5.5), a number α, or a pair (α1, α2).
+    n_parameters: whether a rule chooses α (1) or (α1, α2) (2, §2.6.1).
+    fit_intercept: add a constant and centre the targets, which is the form of §2.6.2.
+    mixing: the weights in (2.25) of the test inputs, the extra inputs and the distribution. By
+        default rows count equally, and a distribution counts as much as all the rows together.
+
+    After `fit` it has `coef_`, `intercept_` and `alpha_`, which is a number or a pair.
+    """
+
+    def __init__(
+        self,
+        alpha: Rule | float | tuple[float, float] = "substitution",
+        *,
+        n_parameters: int = 1,
+        fit_intercept: bool = True,
+        mixing: tuple[float, float, float] | None = None,
+    ) -> None:
+        self.alpha = alpha
+        self.n_parameters = n_parameters
+        self.fit_intercept = fit_intercept
+        self.mixing = mixing
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        X_test: Any = None,
+        X_extra: Any = None,
+        input_mean: Any = None,
+        input_covariance: Any = None,
+    ) -> Self:
+        """Fit with the rows to be predicted, other unlabeled rows, or the inputs' true moments."""
+        fixed = validation.fixed_alphas(self.alpha)
+        rule = self.alpha if isinstance(self.alpha, str) and self.alpha in get_args(Rule) else None
+        wanted = '"substitution", "loo", "gcv", a number or a pair'
+        validation.require(bool(fixed or rule), "alpha", self.alpha, wanted)
+        validation.require(self.n_parameters in (1, 2), "n_parameters", self.n_parameters, "1 or 2")
+        validation.require(
+            self.mixing is None or np.shape(self.mixing) == (3,), "mixing", self.mixing, "3 weights"
+        )
+        X, y = validation.training_data(self, X, y)
+        problem = Regression(X, y, self.fit_intercept)
+        root = self._root(problem, X_test, X_extra, input_mean, input_covariance)
+        alphas = fixed or (0.0, 0.0)
+        if root is None:
+            line, alphas = problem.least_squares(), (0.0, 0.0)
+        elif rule:
+            line, alpha1, alpha2 = problem.chosen(root, rule, self.n_parameters == 2)
+            alphas = float(alpha1), float(alpha2)
+        else:
+            line = problem.fixed(root, *alphas)
+        is_pair = self.n_parameters == 2 if rule else np.ndim(self.alpha) == 1
+        self.alpha_ = alphas if is_pair else alphas[0]
+        return self._keep(line)
+
+    def _root(
+        self, problem: Regression, X_test: Any, X_extra: Any, mean: Any, covariance: Any
+    ) -> Array | None:
+        test = validation.unlabeled_rows(self, X_test, "X_test")
+        extra = validation.unlabeled_rows(self, X_extra, "X_extra")
+        roots = [
+            None if rows is None else sample_root(problem.features(rows)) for rows in (test, extra)
+        ]
+        counts = [0 if rows is None else len(rows) for rows in (test, extra)]
+        moments = self._moments(validation.unwrapped(mean), validation.unwrapped(covariance))
+        if extra is not None and test is None and moments is None:
+            return extra_root(problem.train_features, problem.features(extra))
+        roots.append(problem.distribution_root(*moments) if moments else None)
+        weights = (*counts, max(sum(counts), 1)) if self.mixing is None else self.mixing
+        given = [(r, weight) for r, weight in zip(roots, weights, strict=True) if r is not None]
+        if len(given) < 2:
+            return given[0][0] if given else None
+        return mixed_root([root for root, _ in given], [weight for _, weight in given])
+
+    def _moments(self, mean: Any, covariance: Any) -> tuple[Array, Array] | None:
+        if mean is None and covariance is None:
+            return None
+        if mean is None or covariance is None:
+            raise ValueError("Give input_mean and input_covariance together.")
+        size, names = self.n_features_in_, list(getattr(self, "feature_names_in_", []))
+        for labels in (getattr(mean, "index", names), getattr(covariance, "columns", names)):
+            if names and not callable(labels) and list(labels) != names:
+                raise ValueError("input_mean and input_covariance must follow X's column order.")
+        mean, covariance = np.asarray(mean, dtype=float), np.asarray(covariance, dtype=float)
+        is_finite = np.isfinite(mean).all() and np.isfinite(covariance).all()
+        if (mean.shape, covariance.shape) != ((size,), (size, size)) or not is_finite:
+            raise ValueError(
+                f"input_mean and input_covariance must be finite, with shapes ({size},) and "
+                f"({size}, {size}); they have {mean.shape} and {covariance.shape}."
+            )
+        return mean, covariance

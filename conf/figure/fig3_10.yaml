@@ -1,0 +1,14 @@
+# @package _global_
+defaults:
+  - /protocol/networks
+  - /protocol/rank_cut
+  - /protocol/search
+  - _self_
+
+experiment:
+  code: chapter3.output_weights:FIG3_10
+  group: chapter3
+  title: Augmenting an augmented solution again
+  departures:
+    - >-
+      The claims compare the third round with the first.

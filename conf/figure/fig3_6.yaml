@@ -1,0 +1,10 @@
+# @package _global_
+defaults:
+  - /protocol/networks
+  - /protocol/rank_cut
+  - _self_
+
+experiment:
+  code: chapter3.output_weights:FIG3_6
+  group: chapter3
+  title: Gradient descent against least squares output weights

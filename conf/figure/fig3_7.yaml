@@ -1,0 +1,14 @@
+# @package _global_
+defaults:
+  - /protocol/networks
+  - /protocol/rank_cut
+  - /protocol/search
+  - _self_
+
+experiment:
+  code: chapter3.output_weights:FIG3_7
+  group: chapter3
+  title: Augmented output weights around the gradient descent solution
+  departures:
+    - >-
+      `shrinkage_only` is our control: the same substitution with Sy set to Sx.

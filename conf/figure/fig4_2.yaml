@@ -1,0 +1,19 @@
+# @package _global_
+defaults:
+  - /protocol/networks
+  - _self_
+
+mean_term: false
+
+experiment:
+  code: chapter4.evenness:FIG4_2
+  group: chapter4
+  title: Early stopping on the hint estimate of the test error
+  departures:
+    - >-
+      The baseline is the pass with the least training error.
+  variants:
+    mean_term:
+      about: The estimate keeps the term for the mean error.
+      set: {mean_term: true}
+      slow: true

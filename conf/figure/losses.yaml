@@ -1,0 +1,27 @@
+# @package _global_
+defaults:
+  - /protocol/networks
+  - _self_
+
+snr: [0.1, 1, 10]
+alpha: 0.5  # or cv, to fit it to the folds as in §3.6
+power: 1.5
+n_folds: 10
+
+experiment:
+  code: chapter3.losses:LOSSES
+  group: chapter3
+  title: Descent on the augmented error under the losses of §3.7
+  departures:
+    - >-
+      The thesis runs no such experiment. Inputs are drawn uniformly, since on two even grids the
+      augmented term all but vanishes. α = 0.5 lies midway between the training error and (2.3).
+    - >-
+      The entropic targets are the signs of the centred, noisy teacher. For the variance loss the
+      noise's standard deviation grows sevenfold across the input range. Both are scored on noisy
+      test targets.
+  variants:
+    fitted_alpha:
+      about: (α1, α2) fitted to the folds at each pass.
+      set: {alpha: cv}
+      slow: true

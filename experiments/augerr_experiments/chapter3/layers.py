@@ -1,0 +1,59 @@
+"""What the figures on augmented output weights share."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from augerr._arrays import Array
+from augerr._network.output_weights import OutputLayer, Search
+from augerr_experiments.claims import Claim, Point
+from augerr_experiments.estimates import Statistic
+from augerr_experiments.settings import Whole, require_rows
+from augerr_experiments.teachers import Networks, Problem
+
+LOW_SNR, HIGH_SNR = 0.1, 10
+BOTH = ("mean", "median")
+
+
+class RankCut(Networks):
+    rank_cut: Annotated[float, Field(ge=1e-15, lt=1)]
+
+    @model_validator(mode="after")
+    def _enough_rows(self) -> Self:
+        require_rows(self.n_train, self.n_hidden + 1)
+        return self
+
+    def layer(self, problem: Problem, weights: Array, sees_test: bool = True) -> OutputLayer:
+        """Without the test inputs, Sy is Sx, and augmenting can only shrink."""
+        unlabeled = problem.test.inputs if sees_test else problem.train_inputs
+        return OutputLayer(weights, problem.train_inputs, problem.targets, unlabeled, self.rank_cut)
+
+
+class Augmenting(RankCut):
+    search: Search
+
+    def augment(self, problem: Problem, weights: Array, sees_test: bool = True) -> Array:
+        return self.layer(problem, weights, sees_test).by_substitution(weights, self.search).weights
+
+
+class Folds(Networks):
+    n_folds: Annotated[Whole, Field(ge=2)]
+
+    @model_validator(mode="after")
+    def _folds_fit(self) -> Self:
+        if self.n_folds > self.n_train:
+            raise ValueError(f"n_folds={self.n_folds} exceeds n_train={self.n_train}. Lower it.")
+        return self
+
+
+def twice(
+    id: str,
+    source: str,
+    statement: str,
+    judge: Callable[[Statistic], list[Point]],
+    robust: Statistic = "median",
+) -> Iterator[Claim]:
+    """A claim in the thesis's mean, which outliers can own, and again in a robust statistic."""
+    yield Claim(id, source, f"{statement} (mean).", judge("mean"))
+    yield Claim(f"{id}_robust", source, f"{statement} ({robust}).", judge(robust))
