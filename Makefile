@@ -6,7 +6,8 @@ GROUPS := chapter1 chapter2 chapter3 chapter4 chapter5 lecture beyond
 SWEEP ?= figure=fig2_7 snr=0.01,0.1,1,10,100 n_train=15,20,30,60,120
 
 # Every figure is computed afresh when asked for, so none can be stale.
-.PHONY: help all $(GROUPS) $(EXPERIMENTS) sweep test lint check reference report bench
+.PHONY: help all $(GROUPS) $(EXPERIMENTS) requested-figures
+.PHONY: sweep test lint check reference report bench
 
 help:
 	@echo "make fig2_4      one experiment: its picture in figures/, and its verdicts"
@@ -32,8 +33,12 @@ help:
 	$(BIN)/python -m pip install -q -c requirements.txt -e '.[dev]'
 	@touch $@
 
-all $(GROUPS) $(EXPERIMENTS): .venv/runtime
-	@$(MAINTAIN) figures $@
+# All the figures named on one command line share one pool of workers.
+all $(GROUPS) $(EXPERIMENTS): requested-figures
+	@:
+
+requested-figures: .venv/runtime
+	@$(MAINTAIN) figures $(filter all $(GROUPS) $(EXPERIMENTS),$(MAKECMDGOALS))
 
 sweep: .venv/runtime
 	$(BIN)/augerr run -m $(SWEEP)

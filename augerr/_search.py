@@ -46,7 +46,8 @@ def _golden_section(
         trial = near + _GOLDEN * (far - near)
         value = objective(trial)
         better = value < best_value
-        near, far = np.where(better, far, near), np.where(better, best, trial)
+        # The ends swap as needed, so that `best` always lies nearer to `near`.
+        near, far = np.where(better, best, trial), np.where(better, far, near)
         best, best_value = np.where(better, trial, best), np.where(better, value, best_value)
     return best, best_value
 

@@ -10,6 +10,7 @@ experiment:
   code: chapter2.stopping:FIG2_6
   group: chapter2
   title: The augmented solution against early stopping on a validation set
+  heavy: true
   departures:
     - >-
       The descent is that of chapter 3, from weights with standard deviation 0.01. An average is

@@ -11,6 +11,7 @@ experiment:
   code: chapter3.descents:FIG3_13
   group: chapter3
   title: Descent on the augmented error, with its parameters fitted to the folds
+  heavy: true
   departures:
     - >-
       (α1, α2) solve the stacked fold equations by least squares, unclipped. The training error

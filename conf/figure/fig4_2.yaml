@@ -9,6 +9,7 @@ experiment:
   code: chapter4.evenness:FIG4_2
   group: chapter4
   title: Early stopping on the hint estimate of the test error
+  heavy: true
   departures:
     - >-
       The baseline is the pass with the least training error.

@@ -9,6 +9,7 @@ experiment:
   code: chapter4.evenness:FIG4_3
   group: chapter4
   title: Descent on the hint objective, with γ fitted to the folds
+  heavy: true
   departures:
     - >-
       γ is clipped at 0. The hint objective drives the rate, and both ends of a step are scored at

@@ -12,6 +12,7 @@ experiment:
   code: chapter2.stopping:TABLE1
   group: chapter2
   title: Our error ratios beside Table 1 of the NIPS 10 paper
+  heavy: true
   departures:
     - >-
       The paper substitutes each candidate's own solution for the target, and takes the noise from

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from augerr_experiments import paths
 from augerr_experiments.cli import guarded
 from augerr_experiments.engine import atomic, catalogue, provenance, run_folder, store, workers
-from augerr_experiments.engine.jobs import Job, make_job, stored_variants
+from augerr_experiments.engine.jobs import Job, longest_first, make_job, stored_variants
 from augerr_experiments.engine.overrides import read_request
 from augerr_experiments.engine.runner import compute
 from augerr_experiments.errors import UserError
@@ -46,6 +46,7 @@ def _reference(job: Job) -> str:
 
 def _each(action: Callable[[Job], str], jobs: list[Job]) -> None:
     """Whole experiments go to the workers, so that drawing too runs side by side."""
+    jobs = longest_first(jobs)
     n_jobs = workers.every_core() if len(jobs) > 1 else 1
     tasks = [job.serial() for job in jobs] if n_jobs > 1 else jobs
     for text in workers.fan_out(action, tasks, n_jobs):

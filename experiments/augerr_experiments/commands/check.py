@@ -7,7 +7,7 @@ import pandas as pd
 
 from augerr_experiments import paths
 from augerr_experiments.engine import catalogue, provenance, run_folder, workers
-from augerr_experiments.engine.jobs import Job, make_job, stored_variants
+from augerr_experiments.engine.jobs import Job, longest_first, make_job, stored_variants
 from augerr_experiments.engine.run_folder import POINT, STATISTICS, Stored
 from augerr_experiments.engine.runner import compute
 from augerr_experiments.errors import UserError
@@ -115,6 +115,7 @@ def _check_job(job: Job) -> list[str]:
 
 def check(names: list[str], everything: bool) -> int:
     jobs = [make_job(name, {"variant": key}) for name, key in stored_variants(names, everything)]
+    jobs = longest_first(jobs)
     n_jobs = workers.every_core() if len(jobs) > 2 else 1
     tasks = [job.serial() for job in jobs] if n_jobs > 1 else jobs
     failed = 0

@@ -33,6 +33,8 @@ class Entry(Validated):
     code: str
     group: str
     title: str
+    heavy: bool = False
+    """Among the longest to run, so that a batch of experiments starts it first."""
     departures: list[str] = Field(default_factory=list)
     variants: dict[str, Variant] = Field(default_factory=dict)
 

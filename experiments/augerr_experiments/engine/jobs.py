@@ -106,6 +106,11 @@ def make_job(name: str, overrides: Mapping[str, Any] | None = None) -> Job:
     )
 
 
+def longest_first(jobs: list[Job]) -> list[Job]:
+    """So that no worker is left with a long job while the others idle."""
+    return sorted(jobs, key=lambda job: job.probe or not catalogue.load(job.name)[0].heavy)
+
+
 def stored_variants(names: list[str], everything: bool = False) -> list[tuple[str, str]]:
     """The (experiment, variant) pairs that NAME, NAME/VARIANT or no name at all stand for."""
     pairs = []

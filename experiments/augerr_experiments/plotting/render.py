@@ -10,7 +10,14 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import (
+    FixedLocator,
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    NullLocator,
+)
 
 from augerr_experiments.engine.run_folder import Stored
 from augerr_experiments.experiment import Experiment
@@ -25,7 +32,10 @@ _NO_METADATA = {
 def plain_log_ticks(axis: Axis) -> None:
     """Label a logarithmic axis with plain numbers, however short or long it is."""
     decades = np.ptp(np.log10(axis.get_view_interval()))
-    if type(axis.get_major_locator()) is LogLocator and decades < 2.5:
+    if isinstance(axis.get_major_locator(), FixedLocator):
+        axis.set_minor_locator(NullLocator())  # the drawing chose its own ticks
+        return
+    if decades < 2.5:
         subs = (1, 2, 5) if decades > 1.2 else (1, 1.5, 2, 3, 5, 7)
         axis.set_major_locator(LogLocator(subs=subs) if decades > 0.5 else MaxNLocator(6))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))

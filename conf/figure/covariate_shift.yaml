@@ -1,0 +1,16 @@
+# @package _global_
+reps: 500
+shift: [0, 0.5, 1, 1.5, 2]
+snr: 1
+n_train: 30
+n_test: 100
+n_weights: 6
+
+experiment:
+  code: beyond.covariate_shift:COVARIATE_SHIFT
+  group: beyond
+  title: Test inputs from a shifted distribution
+  departures:
+    - >-
+      Inputs are unit normal, and every model has an intercept. Importance weighting is given the
+      true density ratio.

@@ -1,0 +1,9 @@
+# @package _global_
+experiment:
+  code: chapter3.diagrams:FIG3_2
+  group: chapter3
+  title: Perturbing a solution towards the least test error
+  departures:
+    - >-
+      Computed from a one-unit network with 20 training and 20 test inputs. α is set from the test
+      error's slope, which a real user does not know.

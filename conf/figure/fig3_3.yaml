@@ -1,0 +1,5 @@
+# @package _global_
+experiment:
+  code: chapter3.diagrams:FIG3_3
+  group: chapter3
+  title: The tanh unit and its derivative

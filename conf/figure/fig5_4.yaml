@@ -1,0 +1,20 @@
+# @package _global_
+reps: 1000
+snr: 0.1
+n_train: 20
+n_weights: 6
+n_models: 500
+excess: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3]
+run: 0
+
+experiment:
+  code: chapter5.linear:FIG5_4
+  group: chapter5
+  title: Generalization error against training error for a linear model
+  departures:
+    - >-
+      Models are uniform in the thin shell at each level, and drawn in ± pairs, or sampling noise
+      would hide the rise at small δ.
+    - >-
+      Weight decay has no solution at a level above the training error of zero weights. Such targets
+      are left out of that point.

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol/ensembles
+  - _self_
+
+ln_lambda: 2.6
+
+experiment:
+  code: lecture.bias_variance:VARIANCE
+  group: lecture
+  title: Twenty fits with a heavy penalty

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol/ensembles
+  - _self_
+
+ln_lambda: -0.31
+
+experiment:
+  code: lecture.bias_variance:VARIANCE
+  group: lecture
+  title: Twenty fits with a moderate penalty

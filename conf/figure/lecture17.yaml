@@ -1,0 +1,18 @@
+# @package _global_
+defaults:
+  - /protocol/ensembles
+  - _self_
+
+ln_lambda: -0.31
+
+experiment:
+  code: lecture.bias_variance:BIAS
+  group: lecture
+  title: The average of the fits with a moderate penalty
+  variants:
+    narrow:
+      about: Basis width 0.05.
+      set: {width: 0.05}
+    wide:
+      about: Basis width 0.2.
+      set: {width: 0.2}

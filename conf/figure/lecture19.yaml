@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol/ensembles
+  - _self_
+
+ln_lambda: -2.4
+
+experiment:
+  code: lecture.bias_variance:BIAS
+  group: lecture
+  title: The average of the fits with a light penalty

@@ -1,0 +1,16 @@
+# @package _global_
+defaults:
+  - /protocol/linear
+  - _self_
+
+reps: 500
+n_train: [15, 20, 30, 60, 120]
+passes: 1000
+
+experiment:
+  code: beyond.phase_map:PHASE_MAP
+  group: beyond
+  title: Which linear method has the least error, over SNR and N
+  departures:
+    - >-
+      Weight decay is tuned by substitution, and early stopping validates on a third of the rows.

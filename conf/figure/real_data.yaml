@@ -1,0 +1,16 @@
+# @package _global_
+reps: 200
+n_train: [20, 50, 100]
+n_test: 100
+
+experiment:
+  code: beyond.real_data:REAL_DATA
+  group: beyond
+  title: The estimators against RidgeCV on twelve real tables
+  departures:
+    - >-
+      `RidgeCV` searches 25 penalties from 1e-3 to 1e3. It and `BayesianRidge` get inputs
+      standardised on the training rows.
+    - >-
+      A table's figure is a ratio of mean test errors. Intervals cover the random splits, and not
+      the choice of tables.

@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+from augerr_experiments import cli
+from augerr_experiments.errors import UserError
+
+settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+threadpool_limits(1)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def augerr(tmp_path, monkeypatch):
+    """The command line, in this process and in an empty folder. A refusal is a UserError."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: cli._dispatch([str(argument) for argument in arguments])
+
+
+@pytest.fixture
+def refusal(augerr):
+    def message(*arguments):
+        with pytest.raises(UserError) as caught:
+            augerr(*arguments)
+        assert "\n" not in str(caught.value)
+        return str(caught.value)
+
+    return message
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    """The command line as a process of its own, which is ended with the test."""
+    started = []
+
+    def start(*arguments, env=None, **options):
+        process = subprocess.Popen(
+            [sys.executable, "-m", "augerr_experiments", *map(str, arguments)],
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            **options,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.terminate()
+            process.communicate(timeout=30)

@@ -1,0 +1,267 @@
+"""Each spectral shortcut against the thesis's matrix formula."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.linalg import inv
+from numpy.testing import assert_allclose
+from oracles import Direct, finite_differences, plain_descent
+from scipy.optimize import minimize
+
+from augerr import gaussian_basis, polynomial_basis
+from augerr._descent import Descent
+from augerr._linear import expected_error as expected
+from augerr._linear.augmented import augmented_error, augmented_weights, factors
+from augerr._linear.cross_validation import generalized_error, leave_one_out_error
+from augerr._linear.early_stopping import early_stopping, early_stopping_splits
+from augerr._linear.first_order import first_order_weights, substitute_first_order
+from augerr._linear.information import distribution_root, extra_root, mixed_root, sample_root
+from augerr._linear.spectrum import decompose, least_squares, whiten
+from augerr._linear.substitution import substitute, substitute_pair, substituted_error
+from augerr._linear.weight_decay import choose_decay, decay_factors, decay_spectrum, decayed_weights
+from augerr._search import minimise, minimise_pair
+
+seeds = st.integers(0, 10_000)
+PLUG_INS = ["least_squares", "augmented"]
+
+
+def fit_of(problem, centre=False):
+    return decompose(problem.X, sample_root(problem.Y)).fit(problem.f, centre)
+
+
+def test_one_weight_by_hand():
+    # Sx = 1, Sy = 4 and w0 = 2, so α = 1/3 halves the weight.
+    fit = decompose(np.ones((2, 1)), np.array([[2.0]])).fit(np.array([1.0, 3.0]))
+    assert_allclose(augmented_weights(fit, 1 / 3), [1])
+    # σ² = 2, so the best factor is w0² / (w0² + σ²/N) = 4/5.
+    assert_allclose(augmented_weights(fit, substitute(fit)), [1.6], rtol=1e-6)
+
+
+def test_search_finds_the_deeper_of_two_minima_precisely():
+    centres = np.array([[-1.2345678], [0.00001234]])
+
+    def objective(x):
+        return np.minimum(50 * (x - centres) ** 2, 0.01 + (x - 2) ** 2)
+
+    assert_allclose(minimise(objective, np.linspace(-3, 3, 25)), centres[:, 0], atol=1e-6)
+    pair = minimise_pair(lambda a, b: (a - 0.31) ** 2 + (a + b) ** 2, np.linspace(-1, 1, 9))
+    assert_allclose(pair, [0.31, -0.31], atol=1e-5)
+
+
+@given(seeds)
+def test_solutions_match_the_matrix_formulas(seed):
+    problem = Direct(np.random.default_rng(seed))
+    fit = fit_of(problem)
+    assert_allclose(fit.weights(), problem.w0)
+    assert_allclose(augmented_weights(fit, 0.4), inv(problem.I - 0.4 * problem.R) @ problem.w0)
+    assert_allclose(augmented_weights(fit, 0.7, -0.2), problem.Q(0.7, -0.2) @ problem.w0)
+    decayed = decayed_weights(decay_spectrum(problem.X).fit(problem.f), 0.3)
+    assert_allclose(decayed, problem.decay(0.3) @ problem.w0)
+
+
+def test_solution_minimises_the_augmented_error(rng):
+    p = Direct(rng)
+
+    def error(w):
+        return augmented_error(w, p.X, p.f, sample_root(p.Y), 0.7, 0.2)
+
+    term = 0.7 * p.w0 @ p.Sy @ p.w0 - 0.2 * p.w0 @ p.Sx @ p.w0
+    assert_allclose(error(p.w0), np.mean((p.X @ p.w0 - p.f) ** 2) + term)
+    assert_allclose(finite_differences(error, augmented_weights(fit_of(p), 0.7, 0.2)), 0, atol=1e-8)
+
+
+def test_each_kind_of_input_information(rng):
+    p = Direct(rng)
+    mean, covariance = rng.normal(size=4), np.cov(rng.normal(size=(4, 9)))
+    known, moment = distribution_root(mean, covariance), covariance + np.outer(mean, mean)
+    cases = [
+        (extra_root(p.X, p.Y), 15 / 35 * p.R),
+        (known, p.I - inv(p.Sx) @ moment),
+        (mixed_root([known, sample_root(p.Y)], [1, 3]), p.I - inv(p.Sx) @ (moment + 3 * p.Sy) / 4),
+    ]
+    for root, R in cases:
+        weights = augmented_weights(decompose(p.X, root).fit(p.f), 0.5)
+        assert_allclose(weights, inv(p.I - 0.5 * R) @ p.w0)
+    with pytest.raises(ValueError, match="semi-definite"):
+        distribution_root(mean, -covariance)
+
+
+def test_first_order_form(rng):
+    p = Direct(rng)
+    shift = (p.Y.mean(axis=0) - p.X.mean(axis=0)) * p.f.mean()
+    wanted = inv(p.I - 0.4 * p.R) @ (p.w0 + 0.4 * inv(p.Sx) @ shift)
+    assert_allclose(first_order_weights(fit_of(p), p.Y.mean(axis=0), 0.4), wanted)
+
+
+def test_first_order_form_with_a_constant_is_centring(rng):
+    p = Direct(rng, constant=True)
+    plain, centred, mean = fit_of(p), fit_of(p, centre=True), p.Y.mean(axis=0)
+    assert_allclose(first_order_weights(plain, mean, 0.4), augmented_weights(centred, 0.4))
+    assert_allclose(substitute_first_order(plain, mean), substitute(centred), atol=1e-5)
+
+
+def test_expected_errors_match_the_matrix_formulas(rng):
+    p = Direct(rng)
+    clean = fit_of(p).spectrum.fit(p.X @ p.target)
+    q, Q, root = factors(clean.spectrum, 0.6, 0.3), p.Q(0.6, 0.3), rng.normal(size=(6, 4))
+    cases = [
+        (expected.expected_test_error(clean, q, 2.0, p.Y, p.Y @ p.target), p.Sy),
+        (expected.expected_generalization_error(clean, q, 2.0, root, p.target), root.T @ root),
+        (expected.expected_parameter_error(clean, q, 2.0, p.target), p.I),
+    ]
+    for found, P in cases:
+        assert_allclose(found.bias_squared, p.expected(Q, p.target, 0, P))
+        assert_allclose(found.total, p.expected(Q, p.target, 2, P))
+    assert_allclose(expected.spectral_error(clean, q[None], 2.0), p.expected(Q, p.target, 2))
+
+
+@pytest.mark.parametrize("bend", [0, 1], ids=["2.10", "2.14"])
+def test_expected_error_matches_monte_carlo(rng, bend):
+    p = Direct(rng)
+    train, test = (rows @ p.target + bend * np.sin(3 * rows[:, 0]) for rows in (p.X, p.Y))
+    noisy = train + 1.5 * rng.normal(size=(100_000, p.N))
+    weights = noisy @ (inv(0.5 * p.Sx + 0.5 * p.Sy) @ p.X.T / p.N).T
+    errors = np.mean((weights @ p.Y.T - test) ** 2, axis=1)
+    clean = fit_of(p).spectrum.fit(train)
+    found = expected.expected_test_error(clean, factors(clean.spectrum, 0.5), 2.25, p.Y, test)
+    assert abs(found.total - errors.mean()) < 4 * errors.std() / np.sqrt(errors.size)
+
+
+def test_closed_forms_for_the_best_alpha_and_the_gain(rng):
+    p = Direct(rng, n_train=3000, n_test=3000)
+    clean, scale = fit_of(p).spectrum.fit(p.X @ p.target), 1 / p.N
+    slope, bias = np.trace(p.R @ inv(p.Sx) @ p.Sy), p.target @ p.R.T @ p.Sy @ p.R @ p.target
+    variance = np.trace((2 * p.R.T @ p.R.T @ p.Sy + p.R.T @ p.Sy @ p.R) @ inv(p.Sx))
+    second_order = expected.second_order_alpha(clean, 1.0)
+    assert_allclose(second_order, -scale * slope / (bias + scale * variance))
+    assert_allclose(expected.second_order_gain(clean, 1.0), (scale * slope) ** 2 / bias)
+    assert_allclose(expected.best_alpha(clean, 1.0), second_order, rtol=0.05)
+
+
+@pytest.mark.parametrize("plug_in", PLUG_INS)
+@given(seeds)
+def test_substitution_reaches_the_global_minimum(plug_in, seed):
+    p = Direct(np.random.default_rng(seed), n_train=8, n_test=3 + seed % 6)
+    alpha = substitute(fit_of(p), plug_in)
+    best = min(p.substituted(p.Q(a, a), plug_in) for a in p.alpha_range()[::4])
+    assert p.substituted(p.Q(alpha, alpha), plug_in) <= best * (1 + 1e-8)
+
+
+@pytest.mark.parametrize("plug_in", PLUG_INS)
+@pytest.mark.parametrize("seed", range(4))
+def test_two_parameters_and_decay_reach_the_minimum(plug_in, seed):
+    p = Direct(np.random.default_rng(seed))
+    found = p.substituted(p.Q(*substitute_pair(fit_of(p), plug_in)), plug_in)
+    eigenvalues = 1 - np.linalg.eigvals(p.R).real
+
+    def objective(a):
+        valid = (1 - a[1] + a[0] * eigenvalues).min() > 0
+        return p.substituted(p.Q(*a), plug_in) if valid else 1e9
+
+    assert found <= minimize(objective, [0.1, 0], method="Nelder-Mead").fun + 1e-6
+    fit = decay_spectrum(p.X).fit(p.f)
+    criterion = substituted_error(fit, plug_in, sample_root(p.Y))
+    decay = choose_decay(fit.spectrum, criterion)
+    at_decay = p.substituted(p.decay(decay), plug_in)
+    assert_allclose(criterion(decay_factors(fit.spectrum, decay)[None]), at_decay)
+    assert at_decay <= min(p.substituted(p.decay(d), plug_in) for d in np.logspace(-4, 4, 200))
+
+
+def test_shrinkage_only_is_one_factor(rng):
+    p = Direct(rng)
+    fit, power = whiten(p.X).fit(p.f), p.w0 @ p.Sx @ p.w0
+    factor = power / (power + 4 * p.noise(p.w0) / p.N)
+    assert_allclose(augmented_weights(fit, *substitute_pair(fit)), factor * p.w0)
+
+
+@pytest.mark.parametrize(
+    ("method", "centre"), [("alpha", False), ("alpha", True), ("decay", False)]
+)
+def test_cross_validation_matches_refitting(rng, method, centre):
+    p = Direct(rng, constant=True)
+    if method == "alpha":
+        fit, penalty = fit_of(p, centre), 0.3 * (p.Sy - p.Sx)
+        q = factors(fit.spectrum, 0.3)
+    else:
+        fit, penalty = decay_spectrum(p.X).fit(p.f), 0.3 * p.I
+        q = decay_factors(fit.spectrum, 0.3)
+    misses = []
+    for row in range(p.N):
+        X, f = np.delete(p.X, row, axis=0), np.delete(p.f, row)
+        mean = centre * f.mean()
+        misses.append(p.X[row] @ inv(X.T @ X + p.N * penalty) @ X.T @ (f - mean) + mean - p.f[row])
+    assert_allclose(leave_one_out_error(fit)(q[None]), np.mean(np.square(misses)))
+    average = centre * np.full((p.N, p.N), 1 / p.N)
+    hat = p.X @ inv(p.X.T @ p.X + p.N * penalty) @ p.X.T @ (np.eye(p.N) - average) + average
+    wanted = np.mean((hat @ p.f - p.f) ** 2) / (1 - np.trace(hat) / p.N) ** 2
+    assert_allclose(generalized_error(fit)(q[None]), wanted)
+    assert leave_one_out_error(fit)(50 * np.ones((1, 4))) == np.inf
+
+
+def test_a_batch_equals_its_members(rng):
+    X, Y, f = (
+        rng.normal(size=(2, 3, 12, 4)),
+        rng.normal(size=(2, 3, 2, 4)),
+        rng.normal(size=(2, 3, 12)),
+    )
+    X[1, 1, :, 3] = X[1, 1, :, 0]
+
+    def predictions(X, Y, f):
+        fit = decompose(X, sample_root(Y)).fit(f)
+        return Y @ augmented_weights(fit, substitute(fit))[..., None]
+
+    together = predictions(X, Y, f)
+    for index in np.ndindex(2, 3):
+        assert_allclose(together[index], predictions(X[index], Y[index], f[index]), atol=1e-5)
+
+
+@pytest.mark.parametrize("n_test", [2, 15])
+def test_collinear_constant_and_badly_scaled_columns(rng, n_test):
+    p = Direct(rng, n_test=n_test, constant=True)
+
+    def spoil(rows):
+        extra = [rows[:, 1] + rows[:, 2], 0 * rows[:, 0], 7 * rows[:, 0]]
+        return np.column_stack([rows * [1, 1e-9, 1, 1e9], *extra])
+
+    clean, spoilt = fit_of(p), decompose(spoil(p.X), sample_root(spoil(p.Y))).fit(p.f)
+    assert_allclose(spoil(p.Y) @ least_squares(spoil(p.X), p.f), p.Y @ p.w0)
+    assert_allclose(spoilt.noise_variance, p.noise(p.w0))
+    found, wanted = (augmented_weights(fit, substitute(fit)) for fit in (spoilt, clean))
+    assert_allclose(spoil(p.Y) @ found, p.Y @ wanted, atol=1e-5)
+
+
+def test_weight_decay_with_equal_columns(rng):
+    p = Direct(rng)
+    X = np.column_stack([p.X, 100 * p.X[:, 0]])
+    wanted = inv(X.T @ X / p.N + 0.2 * np.eye(5)) @ X.T @ p.f / p.N
+    assert_allclose(decayed_weights(decay_spectrum(X).fit(p.f), 0.2), wanted, rtol=1e-6)
+
+
+def test_clear_errors(rng):
+    with pytest.raises(ValueError, match="Cannot estimate the noise from 4 training rows"):
+        substitute(fit_of(Direct(rng, n_train=4)))
+    with pytest.raises(ValueError, match="no minimum"):
+        augmented_weights(fit_of(Direct(rng)), -50)
+    with pytest.raises(ValueError, match="NaN"):
+        least_squares(np.full((3, 1), np.nan), np.ones(3))
+
+
+def test_bases_by_hand():
+    assert polynomial_basis([[2, 3]], 2).tolist() == [[1, 2, 3, 4, 6, 9]]
+    assert_allclose(gaussian_basis([[1.0]], [[1.0], [3.0]], 2), [[1, 1, np.exp(-0.5)]])
+
+
+@pytest.mark.parametrize("n_validation", [6, 17])
+def test_early_stopping_matches_a_plain_loop(rng, n_validation):
+    p, start = Direct(rng), 0.01 * rng.normal(size=4)
+    X, f = p.X[:-n_validation], p.f[:-n_validation]
+    path = plain_descent(
+        lambda w: (np.mean((X @ w - f) ** 2), 2 * X.T @ (X @ w - f) / len(f)), start, 120
+    )
+    wanted = min(path, key=lambda w: np.sum((p.X @ w - p.f)[-n_validation:] ** 2))
+    assert_allclose(early_stopping(p.X, p.f, n_validation, start, Descent(120)), wanted, atol=1e-8)
+    orders = np.array([np.arange(p.N), rng.permutation(p.N)])
+    both = early_stopping_splits(p.X, p.f, n_validation, orders, start, Descent(120))
+    other = early_stopping(p.X[orders[1]], p.f[orders[1]], n_validation, start, Descent(120))
+    assert_allclose(both, [wanted, other], atol=1e-8)

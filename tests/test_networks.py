@@ -1,0 +1,253 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.linalg import inv
+from numpy.testing import assert_allclose
+from oracles import finite_differences, network, plain_descent
+
+from augerr import Evenness
+from augerr._descent import Descent
+from augerr._hints import hint_term
+from augerr._network.fold_descent import (
+    FittedTerm,
+    FoldObjective,
+    cross_validated_augmentation,
+    shuffled_folds,
+)
+from augerr._network.hint_estimate import hint_estimate
+from augerr._network.losses import (
+    SQUARED,
+    Entropic,
+    InputDependentVariance,
+    LossTerm,
+    PNorm,
+    augmented_objective,
+)
+from augerr._network.model import Inputs, hidden_features, predict, weight_count
+from augerr._network.newton import hessian, newton_perturbation
+from augerr._network.objective import WeightedSum
+from augerr._network.output_weights import OutputLayer
+from augerr._observers import FirstBelow, History, Least, SteadyGrowth
+
+SIZE = weight_count(2, 3)
+
+
+@pytest.fixture
+def data(rng):
+    X, Y = rng.normal(size=(14, 2)), rng.normal(0.3, 1.3, (9, 2))
+    return X, np.sin(X[:, 0]) + 0.5 * rng.normal(size=14), Y, rng.normal(size=SIZE)
+
+
+def assert_gradient(objective, weights):
+    assert_allclose(
+        objective(weights)[1], finite_differences(objective.value, weights), atol=2e-6, rtol=1e-6
+    )
+
+
+def test_outputs_follow_the_formula(data):
+    X, _, _, weights = data
+    assert_allclose(predict(weights, Inputs(X)), network(weights, X))
+
+
+@pytest.mark.parametrize("name", ["squared", "p_norm", "entropic", "variance"])
+def test_each_augmented_error_and_its_gradient(data, rng, name):
+    X, f, Y, weights = data
+    g, h, second = network(weights, X), network(weights, Y), rng.normal(size=SIZE) / 3
+    loss, fit, on_test, on_train = SQUARED, (g - f) ** 2, h**2, g**2
+    if name == "p_norm":
+        loss, fit, on_test, on_train = PNorm(1.5), abs(g - f) ** 1.5, abs(h) ** 1.5, abs(g) ** 1.5
+    elif name == "entropic":
+        loss, f, g, h = Entropic(), np.sign(f), np.tanh(g), np.tanh(h)
+        fit, on_test, on_train = 2 * np.log(2 / (1 + f * g)), -np.log(1 - h**2), -np.log(1 - g**2)
+    elif name == "variance":
+        s, t = np.exp(network(second, X)), np.exp(network(second, Y))
+        loss, weights = InputDependentVariance(), np.concatenate([weights, second])
+        fit = 2 * np.log(s) + (g - f) ** 2 / s**2
+        on_test, on_train = 2 * np.log(t) + h**2 / t**2, 2 * np.log(s) + g**2 / s**2
+    objective = augmented_objective(LossTerm(Inputs(X), f, loss), Inputs(Y), 0.3, 0.2)
+    assert_allclose(
+        objective.value(weights), fit.mean() + 0.3 * on_test.mean() - 0.2 * on_train.mean()
+    )
+    assert_gradient(objective, weights)
+    trained = Descent(100, undo_bad_steps=True).run(objective, weights)
+    assert objective.value(trained) < objective.value(weights) - 0.1
+
+
+def test_hessian_and_newton_step(data, rng):
+    X, f, Y, weights = data
+    objective = augmented_objective(LossTerm(Inputs(X), f), Inputs(Y), 0.3, 0.2)
+    numeric = finite_differences(lambda w: objective(w)[1], weights)
+    assert_allclose(hessian(objective, weights), numeric, atol=1e-6)
+    assert_allclose(
+        numeric @ newton_perturbation(objective, weights), -objective(weights)[1], atol=1e-4
+    )
+
+
+@pytest.mark.parametrize("mean_term", [False, True])
+def test_hint_estimate(data, mean_term):
+    X, f, Y, weights = data
+    miss, hint = network(weights, X) - f, np.mean((network(weights, Y) - network(weights, -Y)) ** 2)
+    squared_mean = mean_term * miss.mean() ** 2
+    estimate = hint_estimate(LossTerm(Inputs(X), f), [hint_term(Evenness(), Inputs(Y))], mean_term)
+    assert_allclose(
+        estimate.value(weights), (2 * (np.mean(miss**2) - squared_mean) + hint) / 4 + squared_mean
+    )
+    assert_gradient(estimate, weights)
+
+
+@pytest.mark.parametrize("undo", [False, True])
+@pytest.mark.parametrize("passes", [50, 130])
+def test_a_batch_equals_its_networks_trained_singly(rng, undo, passes):
+    X, f, starts = (
+        3 * rng.normal(size=(4, 14, 2)),
+        rng.normal(size=(4, 14)),
+        rng.normal(size=(4, SIZE)),
+    )
+    together = Descent(passes, undo).run(LossTerm(Inputs(X), f).alone, starts)
+    for index in range(4):
+        path = plain_descent(
+            LossTerm(Inputs(X[index]), f[index]).alone, starts[index], passes, undo
+        )
+        assert_allclose(together[index], path[-1], atol=1e-9)
+
+
+def test_an_overflow_is_marked_and_spoils_no_other_run(data):
+    X, f, _, weights = data
+    ends = Descent(50).run(
+        LossTerm(Inputs(X), np.array([f, 1e160 * f])).alone, np.array([weights] * 2)
+    )
+    assert np.isnan(ends[1]).all()
+    assert_allclose(ends[0], Descent(50).run(LossTerm(Inputs(X), f).alone, weights))
+
+
+def test_stopping_rules_by_hand():
+    values = np.array([[5, 3, 4, 1, 2, 6], [5, 6, 7, 8, 7, 9]], dtype=float).T
+    rules = (
+        Least(),
+        FirstBelow(np.array([3, 0])),
+        SteadyGrowth(lambda w: w[:, 0], 2, every=1, warm_up=0),
+    )
+    history = History(lambda w: w[:, 0], every=2)
+    for (index, value), observer in itertools.product(enumerate(values), (*rules, history)):
+        observer(index, value[:, None], value)
+    assert [rule.stopped_at.tolist() for rule in rules] == [[3, 0], [1, 5], [5, 2]]
+    assert rules[0].weights.tolist() == [[1], [5]]
+    assert history.values.tolist() == [[5, 4, 2], [5, 7, 7]]
+
+
+@pytest.mark.parametrize("n_folds", [4, 14])
+@pytest.mark.parametrize("kind", ["augmented", "hint", "hint on both"])
+def test_fold_weights_solve_the_stacked_equations(data, kind, n_folds):
+    X, f, Y, weights = data
+    labels, training = (
+        next(shuffled_folds([np.random.default_rng(1)], 14, n_folds))[0],
+        LossTerm(Inputs(X), f),
+    )
+    extra = Y if kind == "hint on both" else Y[:0]
+
+    def gradient(function):
+        return finite_differences(lambda w: np.mean(function(w) ** 2), weights)
+
+    def fitted(rows):
+        if kind == "augmented":
+            return [gradient(lambda w: network(w, Y)), gradient(lambda w: network(w, X[rows]))]
+        points = np.vstack([X[rows], extra])
+        return [gradient(lambda w: network(w, points) - network(w, -points))]
+
+    def own(rows):
+        return gradient(lambda w: (network(w, X) - f)[rows])
+
+    left = np.vstack([np.transpose(fitted(labels != k)) for k in range(n_folds)])
+    right = np.concatenate([own(labels == k) - own(labels != k) for k in range(n_folds)])
+    wanted = np.linalg.lstsq(left, right)[0]
+    if kind == "augmented":
+        objective = cross_validated_augmentation(training, Inputs(Y), iter([labels]))
+    else:
+        term = FittedTerm(hint_term(Evenness(), Inputs(np.vstack([X, extra]))), on_train=True)
+        objective, wanted = (
+            FoldObjective(training.alone, [term], iter([labels]), hints=True),
+            wanted.clip(0),
+        )
+    value, found = objective(weights)
+    assert_allclose(objective.term_weights, wanted, atol=1e-6)
+    assert_allclose(found, own(labels >= 0) + wanted @ fitted(labels >= 0), atol=1e-5)
+    hint_part = (
+        0 if kind == "augmented" else wanted[0] * WeightedSum([(1, term.term)]).value(weights)
+    )
+    assert_allclose(value, training.value(weights) + hint_part, rtol=1e-5)
+
+
+class TestOutputWeights:
+    @pytest.fixture(autouse=True)
+    def _layer(self, data):
+        X, self.f, Y, weights = data
+        self.layer = OutputLayer(weights, Inputs(X), self.f, Inputs(Y))
+        self.P, test = hidden_features(weights, Inputs(X)), hidden_features(weights, Inputs(Y))
+        self.Sx, self.Sy = self.P.T @ self.P / 14, test.T @ test / 9
+        self.weights = self.layer.least_squares(weights)
+        self.weights[:4] *= 1.1
+        self.own = self.weights[:4]
+
+    def Q(self, alpha1, alpha2, Sx=None):
+        Sx = self.Sx if Sx is None else Sx
+        return inv((1 - alpha2) * Sx + alpha1 * self.Sy) @ Sx
+
+    def is_inside(self, alpha1, alpha2):
+        return (
+            abs(np.linalg.eigvals(alpha2 * np.eye(4) - alpha1 * inv(self.Sx) @ self.Sy)).max()
+            < 1 + 1e-9
+        )
+
+    def assert_searches(self, objective, search):
+        grid = itertools.product(np.linspace(-0.99, 0.99, 21), repeat=2)
+        exact, descended = search("exact"), search("descent")
+        values = [objective(found.alpha1, found.alpha2) for found in (exact, descended)]
+        assert self.is_inside(exact.alpha1, exact.alpha2)
+        assert self.is_inside(descended.alpha1, descended.alpha2)
+        assert values[0] <= min(objective(*pair) for pair in grid if self.is_inside(*pair)) + 1e-9
+        assert values[0] - 1e-6 <= values[1] < objective(0, 0)
+        assert_allclose(exact.weights[:4], self.Q(exact.alpha1, exact.alpha2) @ self.own)
+        assert_allclose(exact.weights[4:], self.weights[4:])
+
+    def test_least_squares(self):
+        assert_allclose(
+            self.layer.least_squares(self.weights)[:4], np.linalg.lstsq(self.P, self.f)[0]
+        )
+
+    def test_substitution(self):
+        noise = np.sum((self.P @ self.own - self.f) ** 2) / (14 - 4)
+
+        def objective(*alphas):
+            Q = self.Q(*alphas)
+            miss = Q @ self.own - self.own
+            return miss @ self.Sy @ miss + noise / 14 * np.trace(Q.T @ self.Sy @ Q @ inv(self.Sx))
+
+        self.assert_searches(
+            objective, lambda search: self.layer.by_substitution(self.weights, search)
+        )
+
+    @pytest.mark.parametrize("n_folds", [4, 14])
+    def test_cross_validation(self, n_folds):
+        folds = np.arange(14) % n_folds
+
+        def objective(alpha1, alpha2):
+            misses = []
+            for row, fold in enumerate(folds):
+                Sx = self.P[folds != fold].T @ self.P[folds != fold] / np.sum(folds != fold)
+                if np.linalg.eigvalsh((1 - alpha2) * Sx + alpha1 * self.Sy).min() <= 0:
+                    return np.inf
+                misses.append(self.P[row] @ self.Q(alpha1, alpha2, Sx) @ self.own - self.f[row])
+            return np.mean(np.square(misses))
+
+        self.assert_searches(
+            objective, lambda search: self.layer.by_cross_validation(self.weights, folds, search)
+        )
+
+    def test_directions_under_the_cut_are_left_alone(self, data):
+        X, f, Y, weights = data
+        weights[7:10] = weights[4:7]  # two equal units, whose difference no row can see
+        layer = OutputLayer(weights, Inputs(X), f, Inputs(Y))
+        moved = layer.by_substitution(layer.least_squares(weights)).weights
+        assert_allclose(moved[1] - moved[2], weights[1] - weights[2])
+        assert abs(moved[1] - weights[1]) > 1e-3
