@@ -8,6 +8,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from augerr_experiments import cli
+from augerr_experiments.engine import store
 from augerr_experiments.errors import UserError
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
@@ -25,6 +26,12 @@ def augerr(tmp_path, monkeypatch):
     """The command line, in this process and in an empty folder. A refusal is a UserError."""
     monkeypatch.chdir(tmp_path)
     return lambda *arguments: cli._dispatch([str(argument) for argument in arguments])
+
+
+@pytest.fixture
+def blank_pictures(monkeypatch):
+    """Drawing takes longer than a small run."""
+    monkeypatch.setattr(store, "pictures", lambda *_: {"figure.png": b"", "figure.pdf": b""})
 
 
 @pytest.fixture

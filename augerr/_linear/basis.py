@@ -12,12 +12,11 @@ def polynomial_basis(inputs: Array, order: int) -> Array:
     inputs = np.asarray(inputs, dtype=float)
     if inputs.ndim < 2 or order < 0:
         raise ValueError("Give inputs of shape (rows, columns) and an order of 0 or more.")
-    monomials = [
-        inputs[..., list(columns)].prod(axis=-1)
-        for degree in range(order + 1)
-        for columns in itertools.combinations_with_replacement(range(inputs.shape[-1]), degree)
-    ]
-    return np.stack(monomials, axis=-1)
+    monomials: dict[tuple[int, ...], Array] = {(): np.ones(inputs.shape[:-1])}
+    for degree in range(1, order + 1):
+        for columns in itertools.combinations_with_replacement(range(inputs.shape[-1]), degree):
+            monomials[columns] = monomials[columns[:-1]] * inputs[..., columns[-1]]
+    return np.stack(list(monomials.values()), axis=-1)
 
 
 def gaussian_basis(inputs: Array, centres: Array, width: float) -> Array:

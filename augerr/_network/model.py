@@ -29,6 +29,8 @@ class Differentiable(Protocol):
 
     outputs: Array
 
+    def __hash__(self) -> int: ...
+
     def backpropagate(self, slopes: Array) -> Array:
         """Σ_n slopes_n ∂output_n/∂v: (..., rows) to (..., P)."""
 

@@ -14,3 +14,6 @@ experiment:
     - >-
       Inputs are unit normal, and every model has an intercept. Importance weighting is given the
       true density ratio.
+    - >-
+      The claims are about the mean test error. The mean ratio weighs most the runs where least
+      squares was lucky, and can point the other way.

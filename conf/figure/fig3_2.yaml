@@ -5,5 +5,5 @@ experiment:
   title: Perturbing a solution towards the least test error
   departures:
     - >-
-      Computed from a one-unit network with 20 training and 20 test inputs. α is set from the test
+      Computed from a one-unit network with 100 training and 100 test inputs. α is set from the test
       error's slope, which a real user does not know.

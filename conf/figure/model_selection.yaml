@@ -15,7 +15,8 @@ experiment:
       to that data set has the least true error. The winner is refitted to all rows.
     - >-
       Hold-out uses a third of the rows. The evidence is that of a Gaussian prior on the
-      coefficients, at its best penalty. The augmented error sees `n_test` unlabeled inputs.
+      coefficients, at its best penalty. High powers of x are nearly redundant under that prior, so
+      it hardly charges for them. The augmented error sees `n_test` unlabeled inputs.
     - >-
       The networks train on 20 points and are chosen on 10 more.
   variants:

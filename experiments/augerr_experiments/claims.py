@@ -14,6 +14,8 @@ from augerr_experiments.estimates import Interval, Statistic, interval
 from augerr_experiments.experiment import Values
 
 SAME = 0.05
+LOW_SNR, HIGH_SNR = 0.1, 10
+"""The thesis speaks of small and large SNR. We read those as at most 0.1 and at least 10."""
 VERDICTS = ("replicated", "partly", "not replicated", "inconclusive")
 SUPPORTS, UNDECIDED, AGAINST = "supports", "undecided", "against"
 

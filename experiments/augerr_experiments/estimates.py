@@ -75,7 +75,7 @@ def interval(values: Array, statistic: Statistic) -> Interval:
         from scipy.special import stdtrit
 
         half = stdtrit(size - 1, _TAILS[1]) * standard_error(values) if size > 1 else np.inf
-        return Interval(mean, mean - half, mean + half)
+        return Interval(mean, mean - float(half), mean + float(half))
     is_median = statistic == "median"
     estimate = float(np.median(values) if is_median else trimmed_mean(values))
     if size < _LEAST_FOR_BOOTSTRAP:

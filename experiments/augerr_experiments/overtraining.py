@@ -88,10 +88,11 @@ def run_title(stored: Stored) -> str:
     return f"Run {stored.settings['run']} at SNR {stored.settings['run_snr']:g}"
 
 
-def plot_shares(axes: Axes, stored: Stored, labels: Mapping[str, str]) -> None:
-    plot_points(axes, stored, "share", labels=labels)
+def plot_shares(axes: Axes, stored: Stored, labels: Mapping[str, str], panel: str = "") -> None:
+    plot_points(axes, stored, "share", panel, labels=labels)
     reference_line(axes, 0.5)
     axes.set(xscale="log", xlabel=SNR, ylabel="share of runs ± s.e.", ylim=(-0.03, 1.03))
+    axes.set_xticks(stored.settings["snr"], [f"{snr:g}" for snr in stored.settings["snr"]])
     axes.set_title("How often")
 
 
@@ -121,7 +122,7 @@ class Following:
         one, many = figure.subplots(1, 2, width_ratios=(3, 2))
         plot_history(one, stored, labels=self.labels)
         plot_shares(many, stored, {**self.labels, "overtrains": "share of all runs that overtrain"})
-        many.set_title("Overtraining runs in which it rises too")
+        many.set_title("Overtraining runs in which each rises")
 
     def experiment(
         self, claims: Callable[[OneRun, Results], Iterator[Claim]]

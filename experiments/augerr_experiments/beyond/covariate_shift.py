@@ -19,7 +19,7 @@ from augerr_experiments.claims import (
 from augerr_experiments.experiment import Block, Experiment, Values, ratios
 from augerr_experiments.plotting.panels import (
     TITLES,
-    grid,
+    plot_points,
     plot_ratios,
 )
 from augerr_experiments.settings import (
@@ -111,10 +111,13 @@ def claims(settings: Shifts, results: Results) -> Iterator[Claim]:
 
 
 def draw(figure: Figure, stored: Stored) -> None:
-    for axes, (panel, title) in zip(grid(figure, 1, 2), PANELS.items(), strict=True):
-        plot_ratios(axes, stored, "least squares", panel)
-        axes.set(xscale="linear", xlabel="shift of the first input's mean, in standard deviations")
-        axes.set_title(f"{title}: {TITLES['mean']}")
+    columns = figure.subplots(2, 2).T
+    labels = {"importance_weighting": "least squares with importance weights"}
+    for (errors, relative), (panel, title) in zip(columns, PANELS.items(), strict=True):
+        errors.set(yscale="log", title=f"{title}: {TITLES['mean']}", ylabel="test error")
+        plot_points(errors, stored, "test_error", panel, labels=labels)
+        plot_ratios(relative, stored, "least squares", panel, labels=labels)
+        relative.set(xscale="linear", xlabel="shift of the first input, in standard deviations")
 
 
-COVARIATE_SHIFT = Experiment(Shifts, draw, simulate, claims, x="shift", size=(9.5, 4.8))
+COVARIATE_SHIFT = Experiment(Shifts, draw, simulate, claims, x="shift", size=(9.5, 7.5))

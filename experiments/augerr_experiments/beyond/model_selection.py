@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic import Field
 from augerr import _model_selection as rules
 from augerr._arrays import Array, pick
 from augerr._descent import Descent
+from augerr._linear.spectrum import least_squares
 from augerr._network.losses import LossTerm
 from augerr._network.model import Inputs, weight_count
 from augerr_experiments.claims import (
@@ -24,7 +25,6 @@ from augerr_experiments.lecture.sinusoid import (
     NOISE,
     ORDERS,
     distance,
-    fit,
     noisy,
     powers,
     truth,
@@ -60,6 +60,15 @@ LABELS = {
     "evidence": "Bayesian evidence",
     "augmented_estimate": "augmented error (2.3)",
 }
+RULES: dict[str, Callable[[Array, Array, Array], Array]] = {
+    "hold_out": lambda features, targets, _: rules.hold_out(features, targets),
+    "k_fold": lambda features, targets, _: rules.k_fold(features, targets),
+    "leave_one_out": lambda features, targets, _: rules.leave_one_out(features, targets),
+    "aic": lambda features, targets, _: rules.aic(features, targets),
+    "bic": lambda features, targets, _: rules.bic(features, targets),
+    "evidence": lambda features, targets, _: rules.evidence(features, targets),
+    "augmented_estimate": rules.augmented_estimate,
+}
 VALIDATING = ("hold_out", "k_fold", "leave_one_out")
 HIDDEN_UNITS = (1, 2, 4, 8)
 NETWORK_ROWS = {"train": 20, "validation": 10}
@@ -73,21 +82,19 @@ class Selection(Repeated):
 
     @property
     def block_size(self) -> int:
-        return 50
+        return 100
 
 
 def _polynomials(settings: Selection, block: Block, n_train: int) -> Iterator[Values]:
     inputs = block.uniform("sinusoid train inputs", n_train)
     targets = noisy(block, "train", inputs)
     test_inputs = block.uniform("sinusoid test inputs", settings.n_test)
-    errors = np.stack(
-        [distance(fit(inputs, targets, order)) ** 2 + NOISE**2 for order in ORDERS], -1
-    )
-    for name in LABELS:
-        scores = []
-        for order in ORDERS:
-            unlabeled = [powers(test_inputs, order)] if name == "augmented_estimate" else []
-            scores.append(getattr(rules, name)(powers(inputs, order), targets, *unlabeled))
+    features, unlabeled = powers(inputs, ORDERS[-1]), powers(test_inputs, ORDERS[-1])
+    models = [(features[..., : order + 1], unlabeled[..., : order + 1]) for order in ORDERS]
+    errors = np.stack([distance(least_squares(own, targets)) ** 2 for own, _ in models], axis=-1)
+    errors += NOISE**2
+    for name, rule in RULES.items():
+        scores = [rule(own, targets, test) for own, test in models]
         chosen = np.argmin(scores, axis=0)
         yield Values(name, "order_distance", n_train, abs(chosen - errors.argmin(axis=-1)))
         yield Values(name, "error_ratio", n_train, pick(errors, chosen) / errors.min(axis=-1))
@@ -174,6 +181,7 @@ def draw(figure: Figure, stored: Stored) -> None:
     orders.set(
         title="Distance from the best order: mean ± s.e.", ylabel="|chosen order − best order|"
     )
+    costs.set_yscale("log")
     plot_points(costs, stored, "error_ratio", "", "median", LABELS)
     costs.set(title="The cost: median ± s.e.", ylabel="test error / the best order's")
     plot_points(optimism, stored, "validation_over_test", "", "median", LABELS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import textwrap
 from collections.abc import Iterator
 from statistics import NormalDist
 from typing import TYPE_CHECKING
@@ -117,10 +118,12 @@ def draw(figure: Figure, stored: Stored) -> None:
             alpha=0.25 if close else 0.6,
             edgecolor="white",
         )
-        tied = "\n≈ " + " ".join(METHODS[name] for name in close) if close else ""
-        winners.text(
-            column, row, METHODS[best] + tied, ha="center", va="center", fontsize=8, wrap=True
+        tied = (
+            "\n" + textwrap.fill(" ".join(["≈", *map(METHODS.__getitem__, close)]), 9)
+            if close
+            else ""
         )
+        winners.text(column, row, METHODS[best] + tied, ha="center", va="center", fontsize=8)
     winners.set(title="Least mean error (pale, with ≈: the lead is within noise)")
     for name in names:
         cells = np.array([stored.points("error_ratio", panel)[name]["mean"] for panel in panels])

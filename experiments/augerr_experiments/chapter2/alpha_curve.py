@@ -16,7 +16,7 @@ from augerr_experiments.claims import (
     Claim,
     Results,
     above,
-    same,
+    below,
     usually,
 )
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
@@ -99,10 +99,10 @@ def claims(settings: AlphaCurve, results: Results) -> Iterator[Claim]:
         usually(results("between", "share")),
     )
     yield Claim(
-        "independent_of_noise",
-        "thesis §2.8.8",
-        "Treating α′ as independent of the noise gives the error that it really has.",
-        same(results("as_if_fixed"), results("realised")),
+        "depends_on_noise",
+        "our erratum",
+        "The error at α′ is higher than the proof's, which treats α′ as independent of the noise.",
+        below(results("as_if_fixed"), results("realised")),
     )
 
 

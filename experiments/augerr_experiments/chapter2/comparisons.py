@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from augerr_experiments.chapter2.problem import Linear, Problem, Stopping, comparing
 from augerr_experiments.claims import (
+    HIGH_SNR,
+    LOW_SNR,
     Claim,
     Results,
     above,
@@ -16,27 +19,28 @@ from augerr_experiments.claims import (
 )
 from augerr_experiments.experiment import Block, Experiment, Values
 from augerr_experiments.plotting.panels import (
+    grid,
+    plot_ratios,
     ratio_drawing,
 )
+from augerr_experiments.plotting.style import look
 
 if TYPE_CHECKING:
     pass
 
 
-LOW_SNR, HIGH_SNR = 0.1, 10
-"""The thesis speaks of small and large SNR. We read those as at most 0.1 and at least 10."""
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from augerr_experiments.engine.run_folder import Stored
 
 draw = ratio_drawing("least squares")
 
 
-def always_better(results: Results, source: str) -> Claim:
-    statement = "The augmented solution beats least squares at every SNR."
-    return Claim("always_better", source, statement, below(results("augmented"), 1))
-
-
 def decay_claims(settings: Linear, results: Results) -> Iterator[Claim]:
     source, augmented, decay = "thesis §2.5.4", results("augmented"), results("weight_decay")
-    yield always_better(results, source)
+    statement = "The augmented solution beats least squares at every SNR."
+    yield Claim("always_better", source, statement, below(augmented, 1))
     yield Claim(
         "beats_decay",
         source,
@@ -86,6 +90,14 @@ def validation_claims(settings: Linear, results: Results) -> Iterator[Claim]:
     )
 
 
+def draw_validation(figure: Figure, stored: Stored) -> None:
+    for axes, method in zip(grid(figure, 1, 2), ("augmented", "weight_decay"), strict=True):
+        own = replace(stored, summary=stored.summary[stored.summary.series.str.startswith(method)])
+        plot_ratios(
+            axes, own, "least squares", labels={method: f"{look(method)['label']}, substitution"}
+        )
+
+
 def simulate_pair(settings: Stopping, block: Block) -> Iterator[Values]:
     problem = Problem.of(settings, block)
     solutions = problem.solutions(["two_parameters", "shrinkage_only", "augmented", "weight_decay"])
@@ -114,5 +126,7 @@ def pair_claims(settings: Stopping, results: Results) -> Iterator[Claim]:
 _VALIDATED = [f"{m}{rule}" for m in ("augmented", "weight_decay") for rule in ("", "_loo", "_gcv")]
 
 FIG2_7 = Experiment(Linear, draw, comparing(["augmented", "weight_decay"]), decay_claims)
-FIG2_8 = Experiment(Linear, draw, comparing(_VALIDATED), validation_claims, size=(7.5, 5.2))
+FIG2_8 = Experiment(
+    Linear, draw_validation, comparing(_VALIDATED), validation_claims, size=(9.5, 4.8)
+)
 FIG2_9 = Experiment(Stopping, draw, simulate_pair, pair_claims, size=(7.5, 5.2))

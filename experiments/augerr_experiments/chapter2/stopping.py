@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from augerr_experiments.chapter2.comparisons import HIGH_SNR, LOW_SNR, always_better
 from augerr_experiments.chapter2.problem import AveragedStopping, Problem
 from augerr_experiments.claims import (
     AGAINST,
+    HIGH_SNR,
+    LOW_SNR,
     SUPPORTS,
     UNDECIDED,
     Claim,
@@ -62,7 +63,6 @@ def claims(settings: AveragedStopping, results: Results) -> Iterator[Claim]:
     source = "thesis §2.5.3"
     singles = [results(f"early_stopping_n{divisor}") for divisor in DIVISORS]
     means = [results(f"mean_early_stopping_n{divisor}") for divisor in DIVISORS]
-    yield always_better(results, source)
     yield Claim(
         "averaging_helps",
         source,

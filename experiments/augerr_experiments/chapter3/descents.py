@@ -11,8 +11,10 @@ import numpy as np
 from augerr._network.fold_descent import cross_validated_augmentation, shuffled_folds
 from augerr._network.losses import augmented_term
 from augerr._observers import FirstBelow, SteadyGrowth
-from augerr_experiments.chapter3.layers import BOTH, HIGH_SNR, LOW_SNR, Augmenting, Folds, twice
+from augerr_experiments.chapter3.layers import BOTH, Augmenting, Folds, twice
 from augerr_experiments.claims import (
+    HIGH_SNR,
+    LOW_SNR,
     Claim,
     Results,
     above,

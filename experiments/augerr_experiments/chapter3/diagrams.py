@@ -34,9 +34,9 @@ UNIT = np.array([0.0, 1.0, 0.0, 1.0])
 def perturbation_curves(settings: Settings, block: Block) -> Iterator[Curve]:
     """The errors of a one-unit network along the Newton step (3.4) for its test error."""
     train, test = (
-        Inputs(2 * block.normal(f"diagram {name}", 20, 1)[0]) for name in ("train", "test")
+        Inputs(2 * block.normal(f"diagram {name}", 100, 1)[0]) for name in ("train", "test")
     )
-    training = LossTerm(train, predict(UNIT, train) + 0.1 * block.normal("diagram noise", 20)[0])
+    training = LossTerm(train, predict(UNIT, train) + 0.02 * block.normal("diagram noise", 100)[0])
     testing = LossTerm(test, predict(UNIT, test))
     current = Descent(undo_bad_steps=True).run(training.alone, UNIT)
     step, axis = newton_perturbation(testing.alone, current), np.linspace(-1, 2, 61)
@@ -64,14 +64,14 @@ def draw_perturbation(figure: Figure, stored: Stored) -> None:
     axes.annotate(
         "current solution",
         (0, 0),
-        (0, -45),
+        (-10, -40),
         textcoords="offset points",
         ha="right",
         arrowprops={"arrowstyle": "-"},
     )
     arrow(axes, (0, 1.25 * floor), (1, 1.25 * floor))
     axes.text(0.5, 1.5 * floor, "Δv", ha="center", va="top")
-    axes.set_ylim(bottom=2 * floor)
+    axes.set_ylim(2 * floor, -4 * floor)
     axes.set(
         xlabel="position along the Newton step Δv (3.4)",
         ylabel="change in error from the current solution",

@@ -12,7 +12,6 @@ from augerr_experiments.estimates import Statistic
 from augerr_experiments.settings import Whole, require_rows
 from augerr_experiments.teachers import Networks, Problem
 
-LOW_SNR, HIGH_SNR = 0.1, 10
 BOTH = ("mean", "median")
 
 

@@ -23,11 +23,13 @@ from augerr_experiments.chapter3.layers import Folds
 from augerr_experiments.claims import (
     Claim,
     Results,
-    below,
+    usually,
 )
 from augerr_experiments.experiment import Block, Experiment, Values, along
+from augerr_experiments.overtraining import plot_shares
 from augerr_experiments.plotting.panels import (
     SNR,
+    TITLES,
     grid,
     plot_points,
     reference_line,
@@ -46,6 +48,9 @@ NAMES = {
     "entropic": "entropic loss",
     "variance": "input-dependent variance loss",
 }
+
+
+COLLAPSED = 100
 
 
 class Losses(Folds):
@@ -91,30 +96,37 @@ def simulate(settings: Losses, block: Block) -> Iterator[Values]:
         else:
             objective = augmented_objective(training, test.inputs, settings.alpha, settings.alpha)
             augmented = problem.descent.run(objective, start)
-        # A log-likelihood can be negative, so losses are subtracted and not divided.
-        change = test.value(augmented) - test.value(plain)
-        yield from along(settings.snr, "augmented", "loss_change", change, name)
+        before, after = test.value(plain), test.value(augmented)
+        overflowed = np.isnan(plain + augmented).any(axis=-1)
+        yield from along(settings.snr, name, "share", np.where(overflowed, np.nan, after < before))
+        if name == "variance":
+            # Where s has collapsed on a training point, the test loss has no meaningful size.
+            for series, loss in {"plain": before, "augmented": after}.items():
+                yield from along(settings.snr, series, "share", ~(loss < COLLAPSED), "collapse")
+        else:
+            yield from along(settings.snr, name, "loss_change", after - before)
 
 
 def claims(settings: Losses, results: Results) -> Iterator[Claim]:
-    for panel, name in NAMES.items():
+    for series, name in NAMES.items():
+        statement = f"Augmenting usually lowers the test error under the {name}."
         yield Claim(
-            panel,
-            "our question on thesis §3.7",
-            f"Augmenting lowers the test error under the {name} (median).",
-            below(results("augmented", "loss_change", panel), 0, "median"),
+            series, "our question on thesis §3.7", statement, usually(results(series, "share"))
         )
 
 
 def draw(figure: Figure, stored: Stored) -> None:
-    label = {"augmented": f"descent on the augmented error, α = {stored.settings['alpha']}"}
-    for axes, (panel, name) in zip(grid(figure, 2, 2), NAMES.items(), strict=True):
-        plot_points(axes, stored, "loss_change", panel, "median", label)
-        reference_line(axes, 0)
-        axes.set(xscale="log", xlabel=SNR, ylabel="test loss minus plain descent's")
-        axes.set_title(f"{name.capitalize()}: median ± s.e.")
+    shares, changes, collapses = grid(figure, 1, 3)
+    plot_shares(shares, stored, NAMES)
+    shares.set_title(f"Runs that augmenting helps, α = {stored.settings['alpha']}")
+    plot_points(changes, stored, "loss_change", "", "median", NAMES)
+    reference_line(changes, 0)
+    changes.set(
+        xscale="log", xlabel=SNR, ylabel="test loss minus plain descent's", title=TITLES["median"]
+    )
+    plot_shares(collapses, stored, {"plain": "plain descent"}, "collapse")
+    collapses.set_title(f"Variance loss: test loss over {COLLAPSED}")
+    collapses.legend()
 
 
-LOSSES = Experiment(
-    Losses, draw, simulate, claims, quantity="loss_change", chaotic=True, size=(9, 6.8)
-)
+LOSSES = Experiment(Losses, draw, simulate, claims, quantity="share", chaotic=True, size=(12, 4.6))

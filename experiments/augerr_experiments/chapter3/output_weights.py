@@ -9,16 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from augerr._arrays import Array
-from augerr_experiments.chapter3.layers import (
-    BOTH,
+from augerr_experiments.chapter3.layers import BOTH, Augmenting, Folds, RankCut, twice
+from augerr_experiments.claims import (
     HIGH_SNR,
     LOW_SNR,
-    Augmenting,
-    Folds,
-    RankCut,
-    twice,
-)
-from augerr_experiments.claims import (
     Claim,
     Results,
     above,

@@ -11,9 +11,10 @@ from augerr._arrays import Array, mean_square
 from augerr._network.losses import augmented_term
 from augerr._network.model import Inputs, predict
 from augerr._observers import History
-from augerr_experiments.chapter3.layers import LOW_SNR, Augmenting
+from augerr_experiments.chapter3.layers import Augmenting
 from augerr_experiments.chapter3.output_weights import centre
 from augerr_experiments.claims import (
+    LOW_SNR,
     Claim,
     Results,
     usually,

@@ -61,9 +61,9 @@ def level_curves(settings: Settings, block: Block) -> Iterator[Curve]:
 def _plane(axes: Axes, stored: Stored, levels: list[str]) -> None:
     lines = stored.lines()
     for position, name in enumerate(levels):
-        axes.plot(
-            *lines[name], **look(name, position, f"training error E0 + δ, {name}") | {"marker": ""}
-        )
+        style = look(name, position, f"training error E0 + δ, {name}")
+        style["marker"] = ""
+        axes.plot(*lines[name], **style)
     axes.plot(*lines["least_squares"], "s", color=BLACK, label="least training error, w0")
     axes.set(xlabel="first weight", ylabel="second weight")
     axes.set_aspect("equal", "datalim")
@@ -86,7 +86,8 @@ def draw_cost(figure: Figure, stored: Stored) -> None:
         ((nearest + len(ring) // 2) % (len(ring) - 1), "w0 − Δw"),
     ):
         arrow(plane, centre, ring[index])
-        plane.annotate(text, ring[index], (5, 5), textcoords="offset points")
+        x, y = centre + 0.6 * (ring[index] - centre)
+        plane.text(x, y, text, ha="center", backgroundcolor="white")
     around.plot(angles, errors, color=BLUE)
     around.axhline(errors[:-1].mean(), color=RED, linestyle="-.", label="mean over the set")
     around.axhline(((centre - best) ** 2).sum(), color=BLACK, linestyle="--", label="error of w0")

@@ -71,7 +71,9 @@ class Launcher:
             launcher = Plugins.instance().instantiate_launcher(
                 context, partial(_attempt_numbered, tasks), self._config
             )
-            returned = launcher.launch([[f"+task={n}"] for n in range(len(tasks))], 0)
+            returned = launcher.launch(
+                [[f"figure={task.job.name}", f"+task={n}"] for n, task in enumerate(tasks)], 0
+            )
             return [job.return_value for job in returned]
         except Exception as error:
             if self._kind == "LocalLauncher":
@@ -79,4 +81,6 @@ class Launcher:
 
                 psutil.wait_procs(workers.descendants())
             first_line = (str(error).strip() or type(error).__name__).splitlines()[0]
-            return [f"the launcher reported: {first_line}"] * len(tasks)
+            return [
+                f"the launcher reported: {first_line} Logs are in {self._config.hydra.sweep.dir}"
+            ] * len(tasks)

@@ -25,8 +25,10 @@ def connect(execution: Execution) -> Iterator[Any]:
         raise UserError(
             "backend=dask needs the extra augerr[dask]. In a clone, run: pip install '.[dask]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
+        # dask logs a traceback for each failure that is reported here in a line.
+        logging.disable(logging.CRITICAL)
+        stack.callback(logging.disable, logging.NOTSET)
         address = execution.scheduler or stack.enter_context(
             LocalCluster(
                 n_workers=execution.n_jobs if execution.n_jobs > 0 else every_core(),

@@ -124,7 +124,7 @@ def average_curves(settings: Ensembles, block: Block) -> Iterator[Curve]:
 def _label(axes: Axes, stored: Stored, series: str, name: str) -> None:
     ln_lambda, rows = stored.settings["ln_lambda"], stored.points("squared_error")[series]
     own = rows.iloc[int((rows.x - ln_lambda).abs().argmin())]
-    title = f"ln λ = {ln_lambda:g}: {name} {own['mean']:.4f} ± {own.se:.4f}"
+    title = f"ln λ = {ln_lambda:g}: {name} {own['mean']:.5f} ± {own.se:.5f}"
     axes.set(title=title, xlabel="input x", ylabel="prediction", ylim=(-1.5, 1.5))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from augerr._arrays import Array, mean_square
 from augerr._search import minimise
 from augerr_experiments.claims import (
     Claim,

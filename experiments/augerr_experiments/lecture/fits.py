@@ -69,7 +69,7 @@ def draw(figure: Figure, stored: Stored) -> None:
     columns = min(len(panels), 2)
     for axes, panel in zip(grid(figure, -(-len(panels) // columns), columns), panels, strict=False):
         plot_curves(axes, stored, panel, LABELS)
-        axes.set(xlabel="input x", ylabel="target t", ylim=(-1.7, 1.7), title=panel)
+        axes.set(xlabel="input x", ylabel="target t", ylim=(-1.9, 1.9), title=panel)
 
 
 def curves(settings: Orders, block: Block) -> Iterator[Curve]:

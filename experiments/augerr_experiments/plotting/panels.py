@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from augerr_experiments.plotting.style import GREY, look
 
@@ -22,6 +22,7 @@ TITLES = {
     "median": "median ± standard error",
     "trimmed_mean": "10% trimmed mean",
 }
+_OFF_SCALE = 1000  # a ratio beyond this is printed, or one blown-up run would own the axis
 _ERRORS = {"mean": "se", "median": "median_se"}
 
 
@@ -39,7 +40,7 @@ def plot_points(
 ) -> None:
     """A line with error bars for each series of a quantity."""
     for position, (series, rows) in enumerate(stored.points(quantity, panel).items()):
-        spread = rows[_ERRORS[statistic]].fillna(0) if statistic in _ERRORS else None
+        spread: Any = rows[_ERRORS[statistic]].fillna(0) if statistic in _ERRORS else None
         if spread is not None and axes.get_yscale() == "log":
             # One outlier makes the standard error equal to the mean, and the bar endless.
             spread = [spread.clip(upper=0.6 * rows[statistic].abs()), spread]
@@ -74,6 +75,18 @@ def plot_ratios(
     axes.set_title(TITLES[statistic])
     reference_line(axes)
     plot_points(axes, stored, "error_ratio", panel, statistic, labels)
+    points = stored.points("error_ratio", panel).values()
+    cells = [cell for rows in points for cell in zip(rows.x, rows[statistic], strict=True)]
+    shown = [y for _, y in cells if 0 < y <= _OFF_SCALE]
+    if shown and any(y > _OFF_SCALE for _, y in cells):
+        top = 3 * max(1, *shown)
+        axes.set_ylim(min(1, *shown) / 1.5, top)
+        for x in {x for x, y in cells if y > _OFF_SCALE}:
+            text = ", ".join(f"{y:.0e}" for own, y in cells if own == x and y > _OFF_SCALE)
+            side = "left" if x == min(cells)[0] else "right"
+            axes.text(
+                x, top / 1.05, f"↑ {text}", ha=side, va="top", fontsize=8, backgroundcolor="white"
+            )
 
 
 def ratio_drawing(

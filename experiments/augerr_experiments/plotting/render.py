@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import (
@@ -37,7 +38,9 @@ def plain_log_ticks(axis: Axis) -> None:
         return
     if decades < 2.5:
         subs = (1, 2, 5) if decades > 1.2 else (1, 1.5, 2, 3, 5, 7)
-        axis.set_major_locator(LogLocator(subs=subs) if decades > 0.5 else MaxNLocator(6))
+        axis.set_major_locator(
+            LogLocator(subs=subs) if decades > 0.5 else MaxNLocator(7, steps=[1, 2, 5, 10])
+        )
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())
     axis.set_tick_params(which="minor", length=0)
@@ -46,7 +49,7 @@ def plain_log_ticks(axis: Axis) -> None:
 def _finish(figure: Figure, title: str) -> None:
     width = figure.get_figwidth()
     figure.suptitle(textwrap.fill(title, int(10.5 * width)))
-    legend = {}
+    legend: dict[str, Artist] = {}
     for axes in figure.axes:
         for axis in (axes.xaxis, axes.yaxis):
             if axis.get_scale() == "log":
@@ -58,7 +61,8 @@ def _finish(figure: Figure, title: str) -> None:
         # One legend, below the axes, can cover no data.
         fitting = max(1, int(width / (0.75 + 0.072 * max(map(len, legend)))))
         columns = -(-len(legend) // -(-len(legend) // fitting))
-        figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns)
+        place: Any = "outside lower center"  # valid, but missing from matplotlib's types
+        figure.legend(legend.values(), legend, loc=place, ncols=columns)
 
 
 def render(

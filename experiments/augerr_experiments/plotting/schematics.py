@@ -66,7 +66,7 @@ def layered_model(
         for _, source in sources if label != CONSTANT else []:
             arrow(axes, source, spot, BLUE if first_layer_learns else GREY, 20)
         arrow(axes, spot, total, BLUE, 20)
-        axes.text(1.42, 0.58 * spot[1] + 0.07, weight, color=BLUE)
+        axes.text(1.42, 0.58 * spot[1] + (0.05 if spot[1] > -0.5 else -0.13), weight, color=BLUE)
     arrow(axes, total, (2.6, 0), BLACK, 20)
     axes.text(2.5, 0, "g(x)", va="center")
     for x, caption in enumerate(captions):

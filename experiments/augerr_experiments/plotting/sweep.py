@@ -51,7 +51,7 @@ def _lines(axes: Axes, rows: pd.DataFrame, axis: str, others: list[str]) -> None
 
 def _heat_map(axes: Axes, rows: pd.DataFrame, pair: list[str], colours: ScalarMappable) -> None:
     cells = rows.pivot_table("mean", pair[1], pair[0], dropna=False)
-    axes.imshow(cells, colours.cmap, colours.norm, origin="lower", aspect="auto")
+    axes.imshow(colours.to_rgba(cells.to_numpy()), origin="lower", aspect="auto")
     axes.grid(False)
     for axis, values in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
         step = -(-len(values) // _MAX_TICKS)

@@ -18,7 +18,6 @@ from augerr_experiments.experiment import Block, Values
 
 POOLED = 25
 """Input sets averaged in one repetition, where a theorem averages over the inputs."""
-NOISE_PAIRS = 5
 
 
 def wishart_roots(block: Block, stream: str, n_rows: int, size: int) -> Array:
@@ -56,9 +55,8 @@ class Problems:
         yield self.values(panel, "measured", "gain", 1 - at_best / at_zero)
         yield self.values(panel, "measured", "share", at_best < at_zero)
 
-    def pooled_alpha(self, root: Array) -> Array:
+    def pooled_alpha(self, clean: Fit, root: Array) -> Array:
         """The α that minimises the error averaged over the inputs too, over the printed value."""
-        clean = self.clean(root, POOLED)
         printed = expected.asymptotic_alpha(self.size, self.n_train, self.snr)
         # This slope has mean zero and most of the sampling noise, so it is taken out.
         noise_slope = ((self.train_root**2).sum((-2, -1)) - (root**2).sum((-2, -1))).mean(-1)
@@ -71,16 +69,16 @@ class Problems:
 
         return minimise(pooled, np.linspace(0, min(5 * printed, 0.99), 8)) / printed
 
-    def substituted_error(self, clean: Fit) -> Array:
-        """The error of the solution at α′ less least squares', over the noise in ± pairs."""
-        draws = self.block.normal("theorem noise", NOISE_PAIRS, self.size) * np.sqrt(self.noise)
-        noisy = clean.spectrum.fit(clean.targets + np.concatenate([draws, -draws], axis=-2))
+    def substituted_gain(self, clean: Fit) -> Array:
+        """What the solution at α′ saves on least squares, over a ± pair of noise draws."""
+        draws = self.block.normal("theorem noise", POOLED, self.size) * np.sqrt(self.noise)
+        noisy = clean.spectrum.fit(clean.targets + np.array([draws, -draws]))
         freedom = self.n_train - self.size
         generators = self.block.generators("theorem noise estimate")
-        estimate = np.tile([rng.chisquare(freedom, NOISE_PAIRS) / freedom for rng in generators], 2)
+        estimate = np.array([rng.chisquare(freedom, POOLED) / freedom for rng in generators])
         shrinkage = factors(clean.spectrum, expected.best_alpha(noisy, self.noise * estimate))
         before, after = (q * noisy.coordinates - clean.coordinates for q in (1, shrinkage))
-        return np.asarray(dot(after**2 - before**2, clean.spectrum.eigenvalues).mean(axis=-1))
+        return np.asarray(dot(before**2 - after**2, clean.spectrum.eigenvalues).mean(axis=0))
 
 
 def input_information(problems: Problems) -> Iterator[Values]:
@@ -90,23 +88,18 @@ def input_information(problems: Problems) -> Iterator[Values]:
         (("2.3.5", "2.3.6", "2.3.7", "2.4.2"), np.eye(problems.size), np.inf),
     )
     for (exists, best, gain, substitution), root, n_test in cases:
-        clean = problems.clean(root)
+        clean = problems.clean(root, POOLED)
         at_zero = problems.error(clean, 0.0)
         at_best = problems.error(clean, expected.best_alpha(clean, problems.noise))
-        yield from problems.gains(exists, at_zero, at_best)
-        over_printed = problems.pooled_alpha(root)
+        yield from problems.gains(exists, at_zero[:, 0], at_best[:, 0])
+        over_printed = problems.pooled_alpha(clean, root)
         correction = expected.asymptotic_correction(problems.n_train, n_test)
         yield problems.values(best, "measured", "over_formula", over_printed)
         yield problems.values(best, "corrected", "over_formula", over_printed / correction)
-        formula = expected.second_order_gain(clean, problems.noise)
-        yield problems.values(gain, "measured", "over_formula", (at_zero - at_best) / formula)
-        change = problems.substituted_error(clean) / at_zero[:, 0]
-        yield problems.values(
-            substitution,
-            "measured",
-            "scaled_gain",
-            -change * (problems.n_train / problems.size) ** 2,
-        )
+        over_formula = (at_zero - at_best) / expected.second_order_gain(clean, problems.noise)
+        yield problems.values(gain, "measured", "over_formula", over_formula[:, 0])
+        realised = problems.substituted_gain(clean).sum(axis=-1) / (at_zero - at_best).sum(axis=-1)
+        yield problems.values(substitution, "measured", "realised_gain", realised)
 
 
 def other_errors(problems: Problems) -> Iterator[Values]:

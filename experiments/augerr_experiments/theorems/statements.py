@@ -40,7 +40,7 @@ LARGE = 1000
 GAIN = "gain", "share of error saved at α*"
 ALPHA = "over_formula", "best α / formula"
 FORMULA = "over_formula", "gain / formula (median)"
-SUBSTITUTED = "scaled_gain", "share saved at α′, × (N/p)²"
+SUBSTITUTED = "realised_gain", "gain at α′ / gain at α*"
 RISE = "rise", "rise in mean error / rise in δ"
 THEOREMS = {
     "2.3.1": (GAIN, "With test inputs, some α ≠ 0 lowers the expected test error."),

@@ -1,0 +1,83 @@
+"""backend=dask against a real scheduler and worker processes, all on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+from distributed import Client
+from oracles import contents, wait_for
+
+from augerr_experiments.engine import cluster
+
+RUN = ("run", "figure=fig2_7", "snr=1")
+
+
+@pytest.fixture
+def dask(tmp_path):
+    started = []
+
+    def start(role, *arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [
+            sys.executable,
+            "-m",
+            f"distributed.cli.dask_{role}",
+            *local,
+            *map(str, arguments),
+        ]
+        started.append(subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    file = tmp_path / "scheduler.json"
+    start("scheduler", "--port", 0, "--scheduler-file", file)
+    wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+    yield json.loads(file.read_text())["address"], start, started[0]
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def test_the_same_bytes_when_a_worker_is_killed(augerr, spawn, dask, tmp_path):
+    address, start, _ = dask
+    workers = [start("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+    with Client(address) as client:
+        client.wait_for_workers(2, timeout=120)
+        process = spawn(*RUN, "reps=3000", "backend=dask", f"scheduler={address}", "out=remote")
+        wait_for(lambda: all(client.processing().values()))
+        workers[0].kill()
+    assert (process.communicate(timeout=120)[1], process.returncode) == ("", 0)
+    augerr(*RUN, "reps=3000", "n_jobs=1", "out=serial")
+    assert contents(tmp_path / "remote") == contents(tmp_path / "serial")
+
+
+def test_no_worker_or_a_lost_scheduler_is_no_hang(refusal, spawn, dask, monkeypatch):
+    address, _, scheduler = dask
+    command = (*RUN, "backend=dask", f"scheduler={address}")
+    process = spawn(*command, "out=orphan")
+    with Client(address) as client:
+        wait_for(lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
+    assert "no worker" in refusal(*command)
+    scheduler.kill()
+    _, error = process.communicate(timeout=90)
+    assert (process.returncode, error.count("\n")) == (2, 1)
+    assert "Lost the dask scheduler" in error
+
+
+def test_the_local_cluster(augerr, spawn, tmp_path):
+    process = spawn(*RUN, "reps=300", "backend=dask", "n_jobs=1", "out=local")
+    augerr(*RUN, "reps=300", "out=serial")
+    assert (process.communicate(timeout=120)[1], process.returncode) == ("", 0)
+    assert contents(tmp_path / "local") == contents(tmp_path / "serial")
+
+
+def test_an_unreachable_scheduler_and_a_missing_extra(refusal, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert "Cannot reach" in refusal(*RUN, "backend=dask", f"scheduler={address}")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "augerr[dask]" in refusal(*RUN, "backend=dask")

@@ -1,0 +1,37 @@
+"""Signals and killed workers, on real processes."""
+
+import os
+import signal
+
+import psutil
+import pytest
+from oracles import contents, wait_for
+
+# The first job is quick, and the second outlasts the test.
+SWEEP = ("run", "-m", "figure=fig2_7", "reps=10,500000", "n_jobs=2", "out=grid")
+
+
+def busy_workers(process):
+    children = psutil.Process(process.pid).children(recursive=True)
+    busy = [child for child in children if child.cpu_times().user > 1.5]
+    return busy if len(busy) == 2 else None
+
+
+@pytest.mark.parametrize("blow", ["ctrl-c", "sigterm", "killed worker"])
+def test_nothing_is_lost_or_left(spawn, tmp_path, blow):
+    process = spawn(*SWEEP, start_new_session=True)
+    wait_for((tmp_path / "grid/reps=10").exists)
+    finished, workers = contents(tmp_path / "grid/reps=10"), wait_for(lambda: busy_workers(process))
+    if blow == "ctrl-c":
+        os.killpg(process.pid, signal.SIGINT)
+    elif blow == "sigterm":
+        process.terminate()
+    else:
+        workers[0].kill()
+    _, error = process.communicate(timeout=60)
+    assert process.returncode == {"ctrl-c": 130, "sigterm": 143, "killed worker": 1}[blow]
+    assert error.startswith("augerr: ")
+    assert "Traceback" not in error
+    assert not psutil.wait_procs(workers, timeout=10)[1]
+    assert [path.name for path in (tmp_path / "grid").iterdir() if path.is_dir()] == ["reps=10"]
+    assert contents(tmp_path / "grid/reps=10") == finished

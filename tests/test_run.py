@@ -1,0 +1,163 @@
+"""`augerr run`, `list` and `plot`, and the run folder."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from oracles import contents
+
+from augerr_experiments import paths
+from augerr_experiments.engine import atomic, run_folder, store
+from augerr_experiments.engine.jobs import make_job
+from augerr_experiments.engine.runner import compute
+
+SMALL = ("run", "figure=fig2_7", "reps=20", "snr=1")
+
+
+def values(name, **keys):
+    outcome = compute(make_job(name, {"n_jobs": 1, **keys}))
+    return {(v.panel, v.series, v.quantity, v.x): v.values for v in outcome.values}
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *("snrr=1", "+snrr=1", "++snrr=1", "reps=0", "reps=2.5", "reps=true", "reps=many", "~reps"),
+        *("snr=-1", "snr=nan", "snr=[]", "snr=1,10", "n_train=5", "seed=-1", "n_jobs=0"),
+        *("plug_in=other", "variant=other", "backend=ray", "scheduler=here", "n_test=${nowhere}"),
+        *("experiment.code=os", "hydra.run.dir=x", "reps=2000000", "n_train=1000000", "out=(a"),
+    ],
+)
+def test_a_wrong_key_is_refused_by_name_before_any_work(refusal, tmp_path, wrong):
+    assert wrong.split("=")[0].lstrip("+~") in refusal("run", "figure=fig2_7", wrong)
+    assert not list(tmp_path.iterdir())
+
+
+def test_wrong_names_and_sizes(refusal):
+    assert "Did you mean fig2_4?" in refusal("run", "figure=Fig2.4")
+    assert "figure=" in refusal("run")
+    assert "n_train=5" in refusal("run", "figure=fig2_4", "n_train=5")
+    assert "345 rows" in refusal("run", "figure=fig2_4", "n_train=300")
+    assert "5,000,000" in refusal("run", "figure=fig2_7", "reps=1e6", "snr=[1,2,3,4,5,6]")
+
+
+def test_a_refusal_is_one_line_and_a_failing_status(spawn):
+    process = spawn("run", "figure=fig2_7", "reps=0")
+    _, error = process.communicate()
+    assert (process.returncode, error.count("\n")) == (2, 1)
+    assert error.startswith("augerr: reps=0")
+
+
+def test_the_run_folder_and_redrawing(augerr, tmp_path, capsys):
+    assert augerr(*SMALL, "out=my run") == 0
+    folder, written = tmp_path / "my run", contents(tmp_path)
+    assert set(written) == {f"my run/{name}" for name in run_folder.FILES}
+    each, summary = (pd.read_csv(folder / f"{name}.csv") for name in ("repetitions", "summary"))
+    assert list(each) == ["panel", "series", "quantity", "x", "rep", "value"]
+    again = each.groupby(["series", "quantity"], sort=False).value.agg(
+        ["mean", "sem", "median", "size"]
+    )
+    np.testing.assert_allclose(summary[["mean", "se", "median", "n"]], again, rtol=1e-8)
+    assert json.loads((folder / "run.json").read_text())["settings"]["reps"] == 20
+    assert "beats least squares" in capsys.readouterr().out
+    assert b"Type3" not in written["my run/figure.pdf"]
+    (folder / "figure.png").unlink()
+    assert augerr("plot", folder) == 0
+    assert contents(tmp_path) == written
+
+
+def test_plot_ignores_new_columns_and_refuses_what_it_cannot_read(augerr, refusal, tmp_path):
+    augerr(*SMALL, "out=run")
+    summary, run = tmp_path / "run/summary.csv", tmp_path / "run/run.json"
+    pd.read_csv(summary).assign(later="column").to_csv(summary, index=False)
+    assert augerr("plot", "run") == 0
+    assert "no run folder" in refusal("plot", ".")
+    summary.write_text("nonsense")
+    assert "damaged" in refusal("plot", "run")
+    run.write_text(run.read_text().replace('"format_version": 1', '"format_version": 2'))
+    assert "Upgrade" in refusal("plot", "run")
+
+
+@pytest.mark.usefixtures("blank_pictures")
+def test_any_number_of_workers_gives_the_same_bytes(augerr, tmp_path):
+    for n_jobs in (1, 2):
+        augerr(
+            "run", "figure=fig2_4", "reps=600", "n_train=20", f"n_jobs={n_jobs}", f"out={n_jobs}"
+        )
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_a_small_run_starts_no_workers_and_loads_no_scikit_learn(tmp_path):
+    code = (
+        "import sys; from augerr_experiments.cli import main;"
+        "main(['run', 'figure=fig2_4', 'reps=300', 'n_train=20']);"
+        "sys.exit('joblib' in sys.modules or 'sklearn' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
+def test_draws_depend_on_the_seed_the_problem_and_the_index_only():
+    key = ("", "augmented", "error_ratio", 1.0)
+    few = values("fig2_7", reps=3, snr=1)[key]
+    np.testing.assert_allclose(values("fig2_9", reps=260, passes=1)[key][:3], few, rtol=1e-6)
+    assert not np.allclose(values("fig2_7", reps=3, snr=1, seed=1)[key], few)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "series"),
+    [("fig3_7", "fig3_13", "augmented"), ("fig4_2", "fig4_3", "hint_on_train")],
+)
+def test_claims_across_figures_use_the_other_figure_s_own_runs(first, second, series):
+    key, keys = ("", series, "test_error", 0.1), {"reps": 3, "snr": 0.1, "passes": 150}
+    np.testing.assert_allclose(values(first, **keys)[key], values(second, **keys)[key], rtol=1e-6)
+
+
+@pytest.mark.usefixtures("blank_pictures")
+def test_out_never_clears_a_folder_that_is_not_ours(augerr, refusal, tmp_path):
+    augerr(*SMALL, "out=ours")
+    augerr(*SMALL, "seed=1", "out=ours")
+    (tmp_path / "ours/notes.txt").write_text("mine")
+    before = contents(tmp_path)
+    for out in (
+        "ours",
+        "ours/notes.txt",
+        ".",
+        paths.CHECKOUT / "figures",
+        paths.REFERENCE / "fig2_7/default",
+    ):
+        assert "out=" in refusal(*SMALL, f"out='{out}'")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.usefixtures("blank_pictures")
+def test_a_failed_write_leaves_the_earlier_run(augerr, tmp_path, monkeypatch):
+    augerr(*SMALL, "out=run")
+    before = contents(tmp_path)
+
+    def full_disk(*arguments):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(store, "pictures", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        augerr(*SMALL, "seed=1", "out=run")
+    assert contents(tmp_path) == before
+
+
+def test_two_runs_do_not_share_a_folder(refusal, tmp_path):
+    with atomic.locked(tmp_path / "busy", wait=False):
+        assert "Another run" in refusal(*SMALL, "out=busy")
+    folders = {store.default_folder(make_job("fig2_7", {"seed": seed})) for seed in (0, 1)}
+    assert len(folders) == 2
+    assert all(folder.is_relative_to(Path("results/runs")) for folder in folders)
+
+
+def test_list_and_cfg(augerr, capsys):
+    augerr("list")
+    augerr(*SMALL, "variant=test_noise", "--cfg", "job")
+    shown = capsys.readouterr().out
+    assert shown.index("fig3_9") < shown.index("fig3_10") < shown.index("lecture19")
+    assert "test_noise: true" in shown

@@ -1,0 +1,109 @@
+import pandas as pd
+import pytest
+from oracles import contents
+
+from augerr_experiments.engine import provenance, store
+from augerr_experiments.plotting import sweep
+
+SWEEP = ("run", "-m", "figure=fig2_7", "reps=10")
+
+
+@pytest.fixture
+def computed(monkeypatch, blank_pictures):
+    """The settings of each job computed."""
+    seen, compute = [], store.compute
+
+    def recording(job, fan_out):
+        seen.append(job.settings)
+        return compute(job, fan_out)
+
+    monkeypatch.setattr(store, "compute", recording)
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("axes", "kind"),
+    [
+        (["snr=0.1,1", "n_train=20,30"], "_draw_maps"),
+        (["n_train=20,30"], "_draw_maps"),
+        (["snr=0.1,1"], "_draw_lines"),
+        (["plug_in=augmented,least_squares"], "_draw_lines"),
+        (["snr=1", "test_noise=true,false"], "_draw_lines"),
+        (["n_train=20,30", "n_test=range(5,7)"], None),
+    ],
+)
+def test_the_table_and_the_kind_of_picture(
+    augerr, computed, tmp_path, monkeypatch, capsys, axes, kind
+):
+    drawn, render = [], sweep.render
+    monkeypatch.setattr(
+        sweep, "render", lambda draw, *rest: drawn.append(draw.func.__name__) or render(draw, *rest)
+    )
+    assert augerr(*SWEEP, *axes, "out=grid") == 0
+    swept, table = (
+        [axis.split("=")[0] for axis in axes if "," in axis],
+        pd.read_csv(tmp_path / "grid/sweep.csv"),
+    )
+    assert list(table)[: len(swept) + 2] == [*swept, "panel", "series"]
+    assert table.groupby(swept).ngroups == len(computed) == 2 ** len(swept)
+    assert drawn == [kind] * bool(kind)
+    assert (
+        (tmp_path / "grid/sweep.png").exists()
+        == ("table alone" not in capsys.readouterr().out)
+        == bool(kind)
+    )
+
+
+def test_bad_sweeps_are_refused_before_they_start(refusal, tmp_path):
+    assert "n_train=5" in refusal(*SWEEP, "n_train=30,5")
+    assert "2,000" in refusal(*SWEEP, "seed=range(1000000000)")
+    assert "finite" in refusal(*SWEEP, "snr=interval(0,1)")
+    assert "n_jobs" in refusal(*SWEEP, "n_jobs=1,2")
+    assert "launchers" in refusal(*SWEEP, "hydra/launcher=other")
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "did not write" in refusal(*SWEEP, "out=.")
+
+
+def test_a_failed_job_loses_no_other_and_is_retried_alone(
+    augerr, computed, tmp_path, monkeypatch, capsys
+):
+    command, compute = (*SWEEP, "snr=0.1,1,10"), store.compute
+    augerr(*command, "out=straight")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            store,
+            "compute",
+            lambda job, fan: 1 / 0 if job.settings.snr == (1,) else compute(job, fan),
+        )
+        assert augerr(*command, "out=resumed") == 1
+    assert "snr=1 failed" in capsys.readouterr().err
+    assert set(pd.read_csv(tmp_path / "resumed/sweep.csv").snr) == {0.1, 10}
+    computed.clear()
+    assert augerr(*command, "out=resumed") == 0
+    assert [settings.snr for settings in computed] == [(1,)]
+    assert contents(tmp_path / "resumed") == contents(tmp_path / "straight")
+
+
+def test_work_under_other_settings_code_or_data_is_not_reused(augerr, computed, monkeypatch):
+    command = ("run", "-m", "figure=fig2_4", "reps=5", "n_train=20,30", "out=grid")
+    augerr(*command)
+    augerr(*command, "n_jobs=1")
+    assert len(computed) == 2
+    augerr(*command, "seed=1")
+    monkeypatch.setattr(provenance, "code_checksum", lambda: "edited")
+    augerr(*command, "seed=1")
+    monkeypatch.setattr(provenance, "_checksum", lambda table: "edited")
+    augerr(*command, "seed=1")
+    assert len(computed) == 8
+
+
+@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+def test_hydra_launchers_give_the_same_bytes(augerr, spawn, tmp_path, launcher):
+    process = spawn(*SWEEP, "snr=0.1,1", f"hydra/launcher={launcher}", "out=launched")
+    augerr(*SWEEP, "snr=0.1,1", "out=plain")
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+    launched = {
+        k: v for k, v in contents(tmp_path / "launched").items() if not k.startswith("launcher/")
+    }
+    assert launched == contents(tmp_path / "plain")
