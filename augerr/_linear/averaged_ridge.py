@@ -43,7 +43,8 @@ def _axes(rows: Array) -> tuple[Array, Array]:
 def averaged_ridge(inputs: Array, targets: Array, unlabeled: Array | None = None) -> Line:
     """The posterior mean for inputs (..., N, p), targets (..., N) and unlabeled (..., M, p)."""
     mean, own_spread = column_moments(inputs)
-    pooled = inputs if unlabeled is None else np.concatenate([inputs, unlabeled], axis=-2)
+    parts = [inputs] if unlabeled is None else [inputs, unlabeled]
+    pooled = np.concatenate(parts, axis=-2, dtype=float)
     pooled_mean, spread = column_moments(pooled)
     # A column that is constant in training can teach nothing.
     gain = reciprocal(spread) * (own_spread > 0)
@@ -51,7 +52,8 @@ def averaged_ridge(inputs: Array, targets: Array, unlabeled: Array | None = None
     n_live = np.maximum(live.sum(axis=-1, keepdims=True), 1)
     target_mean, target_spread = (moment[..., 0] for moment in column_moments(targets[..., None]))
     scaled_targets = (targets - target_mean) * reciprocal(target_spread)
-    scaled = (inputs - mean) * gain
+    scaled = inputs - mean
+    scaled *= gain  # in place, as below: on a large table, fresh copies cost more than the algebra
     cross, total = matvec(scaled.mT, scaled_targets), np.array(float(targets.shape[-1]))
     penalties = n_live * _NOISE_TO_SIGNAL
     # The share of the variance that the inputs explain, 1 / (1 + λ/p), is uniform a priori.
@@ -67,7 +69,9 @@ def averaged_ridge(inputs: Array, targets: Array, unlabeled: Array | None = None
     weights, complexity, misfit = alike.fits(penalties, total)
 
     # Correlated columns act together: K is their pooled correlation, scaled to the same signal.
-    variances, directions = _axes((pooled - pooled_mean) * gain)
+    pooled -= pooled_mean
+    pooled *= gain
+    variances, directions = _axes(pooled)
     strength = n_live * pooled.shape[-2] / np.maximum(dot(variances, variances)[..., None], 1e-300)
     root = directions * np.sqrt(variances * strength)[..., None, :]
     power_together, axes_together = _axes(np.sqrt(power)[..., None] * (axes.mT @ root))
