@@ -17,3 +17,7 @@ experiment:
     test_noise:
       about: Noisy test targets, as the text of §2.5.2 has it.
       set: {test_noise: true}
+    many_reps:
+      about: 100,000 repetitions.
+      set: {reps: 100000}
+      slow: true
