@@ -5,6 +5,10 @@ EXPERIMENTS := $(basename $(notdir $(wildcard conf/figure/*.yaml)))
 GROUPS := chapter1 chapter2 chapter3 chapter4 chapter5 lecture beyond
 SWEEP ?= figure=fig2_7 snr=0.01,0.1,1,10,100 n_train=15,20,30,60,120
 
+GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+STRAY := $(filter-out PYTHON NAMES SET SWEEP,$(GIVEN))
+$(if $(STRAY),$(error make does not take $(STRAY). To change a key, run: $(BIN)/augerr run figure=NAME key=value))
+
 # Every figure is computed afresh when asked for, so none can be stale.
 .PHONY: help all $(GROUPS) $(EXPERIMENTS) requested-figures
 .PHONY: sweep test lint check reference report bench
