@@ -24,9 +24,9 @@ experiment:
       noise's standard deviation grows sevenfold across the input range. Both are scored on noisy
       test targets.
     - >-
-      Bad steps are undone, because otherwise most runs overflow under the variance loss. That loss
-      has no lower bound, since s can shrink to zero on one point, so we judge the share of runs
-      that gain and not a mean.
+      Bad steps are undone, because otherwise most runs overflow under the variance loss. Its
+      augmented error has no lower bound, since s can shrink to zero at a test input where g is
+      zero. So we judge the share of runs that gain and not a mean.
   variants:
     first_passes:
       about: Too few passes for rounding to grow, so that the check can be tight.

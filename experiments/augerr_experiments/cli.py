@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import signal
 import sys
@@ -95,6 +96,8 @@ def guarded(command: Callable[[], int]) -> int:
     """Turn bad input, failed writes and signals into one line and a non-zero status."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack α
     gc.set_threshold(100_000)  # else a fifth of a short run goes to scanning imported modules
     # joblib remarks on the tasks that an error or a signal cancels.
     warnings.filterwarnings("ignore", category=UserWarning, module="joblib")

@@ -115,7 +115,8 @@ def _decode(path: Path, dialect: Dialect) -> str:
         row = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, row {row} is not {dialect.encoding} text. {remedy}") from None
     if "\0" in text:
-        raise UserError(f"{path}, row 1 is not {dialect.encoding} text. {remedy}")
+        row = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(f"{path}, row {row} holds a NUL character. Is it other text? {remedy}")
     return str(text).removeprefix("\ufeff")
 
 

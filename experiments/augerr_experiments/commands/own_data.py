@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 import augerr
+from augerr._arrays import Array
+from augerr._linear.averaged_ridge import averaged_ridge
 from augerr_experiments.engine.atomic import write_file
 from augerr_experiments.errors import UserError
 from augerr_experiments.experiment import Table
@@ -66,9 +68,10 @@ def _tell_columns(sheets: list[Sheet], features: list[str], target: str) -> None
         print(f"Not used: {', '.join(name or '(unnamed)' for name in dict.fromkeys(others))}.")
 
 
-def _predictions(method: str, table: Table, unlabeled: Any) -> Any:
+def _predictions(method: str, table: Table, unlabeled: Array) -> Array:
+    if method == "transductive_ridge":  # without the seconds that scikit-learn takes to import
+        return averaged_ridge(table.inputs, table.targets, unlabeled)(unlabeled)
     model: Any = {
-        "transductive_ridge": augerr.TransductiveRidge(),
         "two_parameters": augerr.AugmentedRegression(n_parameters=2),
         "network": augerr.NetworkRegressor(stopping="validation", random_state=0),
     }.get(method, augerr.AugmentedRegression())
@@ -78,7 +81,7 @@ def _predictions(method: str, table: Table, unlabeled: Any) -> Any:
         raise UserError(
             f"--method {method}: {error} The default method has no such limit."
         ) from None
-    return model.predict(unlabeled)
+    return np.asarray(model.predict(unlabeled))
 
 
 def _inert(cell: str, decimal: str) -> str:

@@ -75,17 +75,28 @@ def plot_ratios(
     axes.set_title(TITLES[statistic])
     reference_line(axes)
     plot_points(axes, stored, "error_ratio", panel, statistic, labels)
-    points = stored.points("error_ratio", panel).values()
-    cells = [cell for rows in points for cell in zip(rows.x, rows[statistic], strict=True)]
-    shown = [y for _, y in cells if 0 < y <= _OFF_SCALE]
-    if shown and any(y > _OFF_SCALE for _, y in cells):
-        top = 3 * max(1, *shown)
-        axes.set_ylim(min(1, *shown) / 1.5, top)
-        for x in {x for x, y in cells if y > _OFF_SCALE}:
-            text = ", ".join(f"{y:.0e}" for own, y in cells if own == x and y > _OFF_SCALE)
-            side = "left" if x == min(cells)[0] else "right"
-            axes.text(
-                x, top / 1.05, f"↑ {text}", ha=side, va="top", fontsize=8, backgroundcolor="white"
+    _mark_off_scale(axes, stored, panel, statistic)
+
+
+def _mark_off_scale(axes: Axes, stored: Stored, panel: str, statistic: str) -> None:
+    points = stored.points("error_ratio", panel)
+    values = [y for rows in points.values() for y in rows[statistic] if y > 0]
+    shown = [y for y in values if y <= _OFF_SCALE]
+    if len(shown) in (0, len(values)):
+        return
+    top, lines = 5 * max(1, *shown), 0
+    axes.set_ylim(min(1, *shown) / 1.5, top)
+    for position, (series, rows) in enumerate(points.items()):
+        beyond = rows[rows[statistic] > _OFF_SCALE]
+        lines += not beyond.empty
+        for x, y in zip(beyond.x, beyond[statistic], strict=True):
+            axes.annotate(
+                f"↑ {y:.0e}",
+                (x, top),
+                (0, -12 * lines),
+                textcoords="offset points",
+                ha="left" if x == rows.x.min() else "right",
+                color=look(series, position)["color"],
             )
 
 
