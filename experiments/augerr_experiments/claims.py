@@ -98,6 +98,8 @@ def within(sample: Sample, low: float, high: float, statistic: Statistic = "mean
     if np.isinf([low, high]).any():
         wanted = f"< {high:g}" if np.isinf(low) else f"> {low:g}"
     what = sample.name if sample.exact else f"{statistic} of {sample.name}"
+    if statistic == "share":
+        what = f"share of runs ({sample.name.removesuffix(' share')})"
     points = []
     for (panel, x), values in sample.points.items():
         found = interval(values[np.isfinite(values)], statistic)

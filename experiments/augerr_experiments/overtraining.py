@@ -10,21 +10,10 @@ import numpy as np
 
 from augerr._arrays import Array, pick
 from augerr._observers import History, Score
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-)
+from augerr_experiments.claims import Claim, Results
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
-from augerr_experiments.plotting.panels import (
-    SNR,
-    plot_curves,
-    plot_points,
-    reference_line,
-)
-from augerr_experiments.settings import (
-    Index,
-    Snr,
-)
+from augerr_experiments.plotting.panels import SNR, plot_curves, plot_points, reference_line
+from augerr_experiments.settings import Index, Snr
 from augerr_experiments.teachers import Kind, Networks, Problem, problem_of
 
 if TYPE_CHECKING:

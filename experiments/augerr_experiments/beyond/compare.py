@@ -9,27 +9,10 @@ import numpy as np
 from pydantic import Field
 
 from augerr_experiments.beyond import methods
-from augerr_experiments.claims import (
-    SAME,
-    Claim,
-    Results,
-    above,
-    relative,
-)
+from augerr_experiments.claims import SAME, Claim, Results, above, relative
 from augerr_experiments.experiment import Block, Experiment, Values, ratios
-from augerr_experiments.plotting.panels import (
-    ROWS,
-    TITLES,
-    grid,
-    plot_points,
-    plot_ratios,
-)
-from augerr_experiments.settings import (
-    Axis,
-    Repeated,
-    TestRows,
-    Whole,
-)
+from augerr_experiments.plotting.panels import ROWS, TITLES, grid, plot_points, plot_ratios
+from augerr_experiments.settings import Axis, Repeated, TestRows, Whole
 from augerr_experiments.tables import split
 
 if TYPE_CHECKING:

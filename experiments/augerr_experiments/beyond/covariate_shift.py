@@ -11,17 +11,9 @@ from pydantic import Field, model_validator
 from augerr._arrays import Array, dot, matvec, with_constant
 from augerr._linear.spectrum import least_squares
 from augerr_experiments.beyond import methods
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, below
 from augerr_experiments.experiment import Block, Experiment, Values, ratios
-from augerr_experiments.plotting.panels import (
-    TITLES,
-    plot_points,
-    plot_ratios,
-)
+from augerr_experiments.plotting.panels import TITLES, plot_points, plot_ratios
 from augerr_experiments.settings import (
     Axis,
     Repeated,

@@ -16,17 +16,9 @@ from augerr._linear.spectrum import Fit, decompose, least_squares
 from augerr._linear.substitution import substitute
 from augerr._linear.weight_decay import choose_decay, decay_spectrum, decayed_weights
 from augerr._model_selection import bic
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, above, below
 from augerr_experiments.experiment import Block, Experiment, Values, ratios
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_points,
-)
+from augerr_experiments.plotting.panels import grid, plot_points
 from augerr_experiments.settings import (
     Axis,
     Repeated,

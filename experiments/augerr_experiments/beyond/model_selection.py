@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -14,36 +15,12 @@ from augerr._descent import Descent
 from augerr._linear.spectrum import least_squares
 from augerr._network.losses import LossTerm
 from augerr._network.model import Inputs, weight_count
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, below
 from augerr_experiments.experiment import Block, Experiment, Values
-from augerr_experiments.lecture.sinusoid import (
-    DENSE,
-    NOISE,
-    ORDERS,
-    distance,
-    noisy,
-    powers,
-    truth,
-)
-from augerr_experiments.plotting.panels import (
-    ROWS,
-    grid,
-    plot_points,
-    reference_line,
-)
+from augerr_experiments.lecture.sinusoid import DENSE, NOISE, ORDERS, distance, noisy, powers, truth
+from augerr_experiments.plotting.panels import ROWS, grid, plot_points, reference_line
 from augerr_experiments.plotting.style import look
-from augerr_experiments.settings import (
-    Axis,
-    Count,
-    Passes,
-    Repeated,
-    TestRows,
-    Whole,
-)
+from augerr_experiments.settings import Axis, Count, Passes, Repeated, TestRows, Whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -152,11 +129,12 @@ def claims(settings: Selection, results: Results) -> Iterator[Claim]:
             for p in below(results(name, "validation_over_test"), 1, "median")
         ],
     )
+    gap = results("best_start", "test_error") - results("first_start", "test_error")
     yield Claim(
         "restarts_help",
         source,
         "Choosing among restarts on a validation set lowers a network's test error.",
-        below(results("best_start", "test_error"), results("first_start", "test_error")),
+        below(replace(gap, x_name="n_hidden"), 0),
     )
     yield Claim(
         "more_data",

@@ -12,20 +12,10 @@ import numpy as np
 
 from augerr._linear.weight_decay import decayed_weights
 from augerr_experiments.chapter2.problem import LinearBase, Problem
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, below
 from augerr_experiments.experiment import Block, Experiment, Values, along, ratios
 from augerr_experiments.plotting.style import look
-from augerr_experiments.settings import (
-    Axis,
-    Passes,
-    TestRows,
-    TrainRows,
-    Weights,
-)
+from augerr_experiments.settings import Axis, Passes, TestRows, TrainRows, Weights
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,24 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from augerr_experiments.beyond import methods
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    Sample,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, Sample, below
 from augerr_experiments.errors import UserError
 from augerr_experiments.experiment import Block, Experiment, Table, Values, ratios
-from augerr_experiments.plotting.panels import (
-    grid,
-)
+from augerr_experiments.plotting.panels import grid
 from augerr_experiments.plotting.style import BLACK
-from augerr_experiments.settings import (
-    Axis,
-    Repeated,
-    TestRows,
-    Whole,
-)
+from augerr_experiments.settings import Axis, Repeated, TestRows, Whole
 from augerr_experiments.tables import shipped, split
 
 if TYPE_CHECKING:

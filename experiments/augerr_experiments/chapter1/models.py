@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 
 from augerr_experiments.experiment import Experiment
 from augerr_experiments.plotting.schematics import CONSTANT, GAP, layered_model
-from augerr_experiments.settings import (
-    Settings,
-)
+from augerr_experiments.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,12 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, below, usually
 from augerr_experiments.overtraining import Following, OneRun
 
 if TYPE_CHECKING:

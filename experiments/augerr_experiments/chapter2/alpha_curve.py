@@ -12,24 +12,11 @@ from augerr._linear.augmented import augmented_weights, factors
 from augerr._linear.expected_error import best_alpha, spectral_error
 from augerr._linear.substitution import substitute
 from augerr_experiments.chapter2.problem import Linear, Problem
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, above, below, usually
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_ratios,
-    reference_line,
-)
+from augerr_experiments.plotting.panels import grid, plot_ratios, reference_line
 from augerr_experiments.plotting.style import BLACK
-from augerr_experiments.settings import (
-    Index,
-    Snr,
-)
+from augerr_experiments.settings import Index, Snr
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,11 +18,7 @@ from augerr_experiments.claims import (
     same,
 )
 from augerr_experiments.experiment import Block, Experiment, Values
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_ratios,
-    ratio_drawing,
-)
+from augerr_experiments.plotting.panels import grid, plot_ratios, ratio_drawing
 from augerr_experiments.plotting.style import look
 
 if TYPE_CHECKING:

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING
 
 from augerr._network.losses import augmented_objective
 from augerr._observers import Score
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, usually
 from augerr_experiments.overtraining import Following, OneRun
 from augerr_experiments.teachers import Problem
 

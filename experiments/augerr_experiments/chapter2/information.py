@@ -10,22 +10,10 @@ import numpy as np
 from augerr._linear.information import extra_root
 from augerr._linear.spectrum import decompose
 from augerr_experiments.chapter2.problem import LinearBase, Problem
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, below
 from augerr_experiments.experiment import Block, Experiment, Values, along
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_ratios,
-)
-from augerr_experiments.settings import (
-    Axis,
-    TestRows,
-    TrainRows,
-    Weights,
-)
+from augerr_experiments.plotting.panels import grid, plot_ratios
+from augerr_experiments.settings import Axis, TestRows, TrainRows, Weights
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

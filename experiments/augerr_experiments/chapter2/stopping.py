@@ -22,10 +22,7 @@ from augerr_experiments.claims import (
 )
 from augerr_experiments.estimates import Interval, standard_error
 from augerr_experiments.experiment import Block, Experiment, Values
-from augerr_experiments.plotting.panels import (
-    grid,
-    ratio_drawing,
-)
+from augerr_experiments.plotting.panels import grid, ratio_drawing
 from augerr_experiments.plotting.style import BLUE, GREY, RED, look
 
 if TYPE_CHECKING:

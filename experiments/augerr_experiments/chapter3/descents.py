@@ -11,22 +11,11 @@ import numpy as np
 from augerr._network.fold_descent import cross_validated_augmentation, shuffled_folds
 from augerr._network.losses import augmented_term
 from augerr._observers import FirstBelow, SteadyGrowth
-from augerr_experiments.chapter3.layers import BOTH, Augmenting, Folds, twice
-from augerr_experiments.claims import (
-    HIGH_SNR,
-    LOW_SNR,
-    Claim,
-    Results,
-    above,
-    below,
-)
+from augerr_experiments.chapter3.layers import BOTH, Augmenting, Folds, twice, wins_only_in_noise
+from augerr_experiments.claims import Claim, Results, below
 from augerr_experiments.experiment import Block, Experiment, Values, along, ratios
-from augerr_experiments.plotting.panels import (
-    ratio_drawing,
-)
-from augerr_experiments.settings import (
-    Count,
-)
+from augerr_experiments.plotting.panels import ratio_drawing
+from augerr_experiments.settings import Count
 from augerr_experiments.teachers import Networks, problem_of
 
 if TYPE_CHECKING:
@@ -98,13 +87,9 @@ def simulate_term(settings: TermStopping, block: Block) -> Iterator[Values]:
 
 
 def term_claims(settings: TermStopping, results: Results) -> Iterator[Claim]:
-    source, stopped = "thesis §3.5.4", results("early_stopping")
-    wins = partial(below, stopped.between(high=LOW_SNR), 1)
-    yield from twice("wins_low", source, "Stopping on the augmented term helps at small SNR", wins)
-    loses = partial(above, stopped.between(HIGH_SNR), 1)
-    yield from twice(
-        "loses_high", source, "Stopping on the augmented term hurts at large SNR", loses
-    )
+    rule = "Stopping on the augmented term"
+    stopped = results("early_stopping")
+    return wins_only_in_noise(stopped, "thesis §3.5.4", f"{rule} helps", f"{rule} hurts")
 
 
 _draw_term = ratio_drawing(

@@ -12,14 +12,10 @@ from augerr._network.losses import LossTerm, augmented_objective
 from augerr._network.model import Forward, Inputs, predict
 from augerr._network.newton import newton_perturbation
 from augerr_experiments.experiment import Block, Curve, Experiment
-from augerr_experiments.plotting.panels import (
-    plot_curves,
-)
+from augerr_experiments.plotting.panels import plot_curves
 from augerr_experiments.plotting.schematics import arrow
 from augerr_experiments.plotting.style import BLACK
-from augerr_experiments.settings import (
-    Settings,
-)
+from augerr_experiments.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,13 +1,14 @@
 """What the figures on augmented output weights share."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from augerr._arrays import Array
 from augerr._network.output_weights import OutputLayer, Search
-from augerr_experiments.claims import Claim, Point
+from augerr_experiments.claims import HIGH_SNR, LOW_SNR, Claim, Point, Sample, above, below
 from augerr_experiments.estimates import Statistic
 from augerr_experiments.settings import Whole, require_rows
 from augerr_experiments.teachers import Networks, Problem
@@ -56,3 +57,10 @@ def twice(
     """A claim in the thesis's mean, which outliers can own, and again in a robust statistic."""
     yield Claim(id, source, f"{statement} (mean).", judge("mean"))
     yield Claim(f"{id}_robust", source, f"{statement} ({robust}).", judge(robust))
+
+
+def wins_only_in_noise(ratio: Sample, source: str, wins: str, loses: str) -> Iterator[Claim]:
+    at_low = partial(below, ratio.between(high=LOW_SNR), 1)
+    yield from twice("wins_low", source, f"{wins} at small SNR", at_low)
+    at_high = partial(above, ratio.between(HIGH_SNR), 1)
+    yield from twice("loses_high", source, f"{loses} at large SNR", at_high)

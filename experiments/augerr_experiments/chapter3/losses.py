@@ -20,20 +20,10 @@ from augerr._network.losses import (
 )
 from augerr._network.model import Inputs, predict
 from augerr_experiments.chapter3.layers import Folds
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, usually
 from augerr_experiments.experiment import Block, Experiment, Values, along
 from augerr_experiments.overtraining import plot_shares
-from augerr_experiments.plotting.panels import (
-    SNR,
-    TITLES,
-    grid,
-    plot_points,
-    reference_line,
-)
+from augerr_experiments.plotting.panels import SNR, TITLES, grid, plot_points, reference_line
 from augerr_experiments.teachers import REACH, Problem, problem_of
 
 if TYPE_CHECKING:

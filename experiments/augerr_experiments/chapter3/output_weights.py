@@ -9,23 +9,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from augerr._arrays import Array
-from augerr_experiments.chapter3.layers import BOTH, Augmenting, Folds, RankCut, twice
-from augerr_experiments.claims import (
-    HIGH_SNR,
-    LOW_SNR,
-    Claim,
-    Results,
-    above,
-    below,
-    same,
+from augerr_experiments.chapter3.layers import (
+    BOTH,
+    Augmenting,
+    Folds,
+    RankCut,
+    twice,
+    wins_only_in_noise,
 )
+from augerr_experiments.claims import HIGH_SNR, LOW_SNR, Claim, Results, above, below, same
 from augerr_experiments.experiment import Block, Experiment, Values, along, ratios
-from augerr_experiments.plotting.panels import (
-    TITLES,
-    grid,
-    plot_ratios,
-    ratio_drawing,
-)
+from augerr_experiments.plotting.panels import TITLES, grid, plot_ratios, ratio_drawing
 from augerr_experiments.plotting.style import look
 from augerr_experiments.teachers import Problem, problem_of
 
@@ -170,11 +164,11 @@ def simulate_stopping(settings: Augmenting, block: Block) -> Iterator[Values]:
 
 def stopping_claims(settings: Augmenting, results: Results) -> Iterator[Claim]:
     source, stopped = "thesis §3.5.3", results("early_stopping")
-    wins = partial(below, stopped.between(high=LOW_SNR), 1)
-    yield from twice("wins_low", source, "Early stopping beats plain descent at small SNR", wins)
-    loses = partial(above, stopped.between(HIGH_SNR), 1)
-    yield from twice(
-        "loses_high", source, "Early stopping loses to plain descent at large SNR", loses
+    yield from wins_only_in_noise(
+        stopped,
+        source,
+        "Early stopping beats plain descent",
+        "Early stopping loses to plain descent",
     )
     alike = partial(same, results("augmented"), stopped)
     yield from twice(

@@ -13,12 +13,7 @@ from augerr._network.model import Inputs, predict
 from augerr._observers import History
 from augerr_experiments.chapter3.layers import Augmenting
 from augerr_experiments.chapter3.output_weights import centre
-from augerr_experiments.claims import (
-    LOW_SNR,
-    Claim,
-    Results,
-    usually,
-)
+from augerr_experiments.claims import LOW_SNR, Claim, Results, usually
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
 from augerr_experiments.overtraining import (
     PASS,
@@ -30,10 +25,7 @@ from augerr_experiments.overtraining import (
     record,
     run_title,
 )
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_curves,
-)
+from augerr_experiments.plotting.panels import grid, plot_curves
 from augerr_experiments.plotting.style import BLUE, look
 from augerr_experiments.teachers import REACH, Problem, problem_of
 

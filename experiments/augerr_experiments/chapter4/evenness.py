@@ -16,21 +16,10 @@ from augerr._network.model import Inputs
 from augerr._network.objective import Evaluation, WeightedSum
 from augerr._observers import FirstBelow, Least, Score
 from augerr_experiments.chapter3.layers import Folds, twice
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    below,
-    no_worse,
-    same,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, below, no_worse, same, usually
 from augerr_experiments.experiment import Block, Experiment, Values, along, ratios
 from augerr_experiments.overtraining import Following, OneRun, plot_shares
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_ratios,
-    ratio_drawing,
-)
+from augerr_experiments.plotting.panels import grid, plot_ratios, ratio_drawing
 from augerr_experiments.teachers import Networks, Problem, problem_of
 
 if TYPE_CHECKING:

@@ -11,15 +11,10 @@ from augerr._arrays import Array, dot
 from augerr._level_sets import bin_model_error, linear_level_set
 from augerr._linear.spectrum import Fit, whiten
 from augerr_experiments.experiment import Block, Curve, Experiment
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_curves,
-)
+from augerr_experiments.plotting.panels import grid, plot_curves
 from augerr_experiments.plotting.schematics import arrow, blank, box
 from augerr_experiments.plotting.style import BLACK, BLUE, GREEN, RED, look
-from augerr_experiments.settings import (
-    Settings,
-)
+from augerr_experiments.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

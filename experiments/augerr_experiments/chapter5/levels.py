@@ -17,13 +17,7 @@ from augerr_experiments.plotting.panels import (
     plot_points,
     reference_line,
 )
-from augerr_experiments.settings import (
-    Axis,
-    Index,
-    Repeated,
-    Snr,
-    Whole,
-)
+from augerr_experiments.settings import Axis, Index, Repeated, Snr, Whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,18 +12,9 @@ from augerr._arrays import Array, dot, matvec, with_constant
 from augerr._level_sets import decay_level_set, linear_level_set, linear_mean_rise
 from augerr._linear.weight_decay import decay_spectrum
 from augerr_experiments.chapter5.levels import Levels, draw_levels
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, above, below
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
-from augerr_experiments.settings import (
-    TrainRows,
-    Weights,
-    require_rows,
-)
+from augerr_experiments.settings import TrainRows, Weights, require_rows
 
 if TYPE_CHECKING:
     pass

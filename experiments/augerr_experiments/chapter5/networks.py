@@ -16,18 +16,9 @@ from augerr._network.model import Inputs, predict
 from augerr._network.objective import Evaluation
 from augerr._observers import Least
 from augerr_experiments.chapter5.levels import Levels, draw_levels
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-    usually,
-)
+from augerr_experiments.claims import Claim, Results, above, below, usually
 from augerr_experiments.experiment import Block, Curve, Experiment, Values, along
-from augerr_experiments.settings import (
-    Count,
-    Passes,
-)
+from augerr_experiments.settings import Count, Passes
 from augerr_experiments.teachers import NetworkRows, Problem
 
 if TYPE_CHECKING:
@@ -122,6 +113,13 @@ def noisy_claims(settings: NetworkLevels, results: Results) -> Iterator[Claim]:
     yield Claim(
         "hint_dips", "thesis figure 5.5", statement, usually(results("hint_weighted", "share"))
     )
+    # A slight dip can be chance, so count the dips without the hint too.
+    yield Claim(
+        "dips_more",
+        "our control",
+        "The mean test error dips for more targets with the hint than without it.",
+        below(results("uniform", "share"), results("hint_weighted", "share")),
+    )
 
 
 def clean_claims(settings: NetworkLevels, results: Results) -> Iterator[Claim]:
@@ -137,9 +135,12 @@ def clean_claims(settings: NetworkLevels, results: Results) -> Iterator[Claim]:
 
 def draw(figure: Figure, stored: Stored) -> None:
     draw_levels("test error", "median", LABELS)(figure, stored)
-    dips = stored.points("share")["hint_weighted"]["mean"].iloc[0]
+    dips = {series: rows["mean"].iloc[0] for series, rows in stored.points("share").items()}
     dropped = stored.points("directions_dropped")["uniform"]["mean"].iloc[0]
-    note = f"hint dips for {dips:.0%}; {dropped:.2%} of directions dropped"
+    note = (
+        f"dips for {dips['hint_weighted']:.0%} with the hint and {dips['uniform']:.0%} without\n"
+        f"{dropped:.2%} of directions dropped"
+    )
     figure.axes[1].set_title(f"{figure.axes[1].get_title()}\n{note}")
 
 

@@ -147,6 +147,7 @@ def report(figures: str = "../figures") -> str:
             c["statement"],
             c["verdict"],
             _number(c),
+            c["statistic"],
         ]
         for name in headings
         for variant, c in _every_claim(name)
@@ -154,7 +155,7 @@ def report(figures: str = "../figures") -> str:
     parts = [
         "# Replication report\n",
         "`make report` writes this page from `results/reference/`. Do not edit it.\n",
-        _table(["Figure", "Claim", "Verdict", "Key number"], rows),
+        _table(["Figure", "Claim", "Verdict", "Key number", "What the claim needs"], rows),
         tally(),
         _LIMITS,
     ]

@@ -32,8 +32,9 @@ def run_into(
     if Path.cwd().is_relative_to(folder):
         raise UserError(f"out={folder} is the working directory. Name a folder inside it.")
     with atomic.locked(folder, wait), atomic.replacing(folder) as draft:
+        made_from = provenance.describe(job)  # first, since the code may be edited during a run
         outcome = compute(job, fan_out)
-        files = run_folder.data_files(provenance.describe(job), outcome)
+        files = run_folder.data_files(made_from, outcome)
         stored = run_folder.parse(files)
         for name, text in files.items():
             (draft / name).write_bytes(text.encode())

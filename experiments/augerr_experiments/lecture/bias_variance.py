@@ -12,23 +12,12 @@ from pydantic import Field
 from augerr._arrays import Array
 from augerr._linear.basis import gaussian_basis
 from augerr._model_selection import bias_variance, penalised_fit
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    Sample,
-    above,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, Sample, above, below
 from augerr_experiments.experiment import Block, Curve, Experiment, Values
 from augerr_experiments.lecture.sinusoid import DENSE, NOISE, truth
-from augerr_experiments.plotting.panels import (
-    plot_curves,
-)
+from augerr_experiments.plotting.panels import plot_curves
 from augerr_experiments.plotting.style import RED
-from augerr_experiments.settings import (
-    Repeated,
-    Whole,
-)
+from augerr_experiments.settings import Repeated, Whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

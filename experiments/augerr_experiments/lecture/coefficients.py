@@ -9,20 +9,12 @@ import numpy as np
 
 from augerr._arrays import Array, mean_square
 from augerr._search import minimise
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    within,
-)
+from augerr_experiments.claims import Claim, Results, within
 from augerr_experiments.experiment import Block, Experiment, Values, along
 from augerr_experiments.lecture.sinusoid import INPUTS, TARGETS, fit
-from augerr_experiments.plotting.panels import (
-    grid,
-)
+from augerr_experiments.plotting.panels import grid
 from augerr_experiments.plotting.style import BLACK, BLUE, RED
-from augerr_experiments.settings import (
-    Settings,
-)
+from augerr_experiments.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,23 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from augerr._arrays import Array
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, above, below
 from augerr_experiments.experiment import Block, Experiment, Values, along
 from augerr_experiments.lecture.fits import SOURCE
 from augerr_experiments.lecture.sinusoid import INPUTS, ORDERS, TARGETS, fit, noisy, rms
-from augerr_experiments.plotting.panels import (
-    plot_points,
-)
-from augerr_experiments.settings import (
-    Repeated,
-    TestRows,
-    Whole,
-)
+from augerr_experiments.plotting.panels import plot_points
+from augerr_experiments.settings import Repeated, TestRows, Whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,33 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from augerr._arrays import Array
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    below,
-)
+from augerr_experiments.claims import Claim, Results, above, below
 from augerr_experiments.experiment import Block, Curve, Experiment, Values
 from augerr_experiments.lecture import sinusoid
-from augerr_experiments.lecture.sinusoid import (
-    INPUTS,
-    TARGETS,
-    distance,
-    evaluate,
-    fit,
-    rms,
-    truth,
-)
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_curves,
-)
-from augerr_experiments.settings import (
-    Axis,
-    Repeated,
-    Settings,
-    Whole,
-)
+from augerr_experiments.lecture.sinusoid import INPUTS, TARGETS, distance, evaluate, fit, rms, truth
+from augerr_experiments.plotting.panels import grid, plot_curves
+from augerr_experiments.settings import Axis, Repeated, Settings, Whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

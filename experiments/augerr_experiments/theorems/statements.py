@@ -7,25 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
-from augerr_experiments.claims import (
-    Claim,
-    Results,
-    above,
-    within,
-)
+from augerr_experiments.claims import Claim, Results, above, within
 from augerr_experiments.experiment import Block, Experiment, Values
-from augerr_experiments.plotting.panels import (
-    grid,
-    plot_points,
-    reference_line,
-)
-from augerr_experiments.settings import (
-    Axis,
-    Repeated,
-    Snr,
-    Whole,
-    require_rows,
-)
+from augerr_experiments.plotting.panels import grid, plot_points, reference_line
+from augerr_experiments.settings import Axis, Repeated, Snr, Whole, require_rows
 from augerr_experiments.theorems import linear, nonlinear
 
 if TYPE_CHECKING:
