@@ -24,7 +24,7 @@ _PairObjective = Callable[[Array, Array], tuple[Array, Array]]
 """(α1, α2) to a value (...) and its gradient (..., 2)."""
 
 _CEILING = 2.0  # |α2 − α1 λ| < 1 keeps every denominator between 0 and 2
-_SEARCH_DESCENT = Descent(passes=1000, undo_bad_steps=True)
+_SEARCH_PASSES = 1000
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ class OutputLayer:
         change = self.spectrum.fit(self._outputs(weights)).weights(factors - 1)
         return Augmented(self._moved(weights, change), alpha1, alpha2)
 
-    def by_substitution(self, weights: Array, search: Search = "descent") -> Augmented:
+    def by_substitution(
+        self, weights: Array, search: Search = "descent", passes: int = _SEARCH_PASSES
+    ) -> Augmented:
         """Augment around `weights`, which also stand in for the target and give the noise."""
         n_train = self.spectrum.n_train
         if n_train <= self._size:
@@ -82,10 +84,10 @@ class OutputLayer:
         fit = self.spectrum.fit(outputs)
         if search == "exact":
             return self.augment(weights, *best_pair(fit, noise, _CEILING))
-        return self.augment(weights, *self._descend(_expected_error(fit, noise)))
+        return self.augment(weights, *self._descend(_expected_error(fit, noise), passes))
 
     def by_cross_validation(
-        self, weights: Array, folds: Array, search: Search = "descent"
+        self, weights: Array, folds: Array, search: Search = "descent", passes: int = _SEARCH_PASSES
     ) -> Augmented:
         """Augment by the least (3.6). `folds` (..., N) labels each row; all distinct is ordinary.
 
@@ -105,11 +107,10 @@ class OutputLayer:
             parts = np.where(kept[..., None], parts, own_parts)
             eigenvalues = np.where(kept[..., None], eigenvalues, spectrum.eigenvalues[..., None, :])
         objective = _validation_error(miss - parts.sum(axis=-1), parts, eigenvalues)
-        return self.augment(
-            weights, *(self._exact if search == "exact" else self._descend)(objective)
-        )
+        alphas = self._exact(objective) if search == "exact" else self._descend(objective, passes)
+        return self.augment(weights, *alphas)
 
-    def _descend(self, objective: _PairObjective) -> tuple[Array, Array]:
+    def _descend(self, objective: _PairObjective, passes: int) -> tuple[Array, Array]:
         """The thesis's search: descend from zero, refusing steps that rise or leave the region."""
         ends = np.sort(self.spectrum.eigenvalues)[..., [0, -1]]
         zero = np.zeros(ends.shape[:-1])
@@ -121,7 +122,8 @@ class OutputLayer:
             inside = ((below > 0) & (below < _CEILING)).all(axis=-1)
             return np.where(inside, value / at_zero, np.inf), gradient / at_zero[..., None]
 
-        alphas = np.nan_to_num(_SEARCH_DESCENT.run(relative, np.zeros((*zero.shape, 2))))
+        descent = Descent(passes, undo_bad_steps=True)
+        alphas = np.nan_to_num(descent.run(relative, np.zeros((*zero.shape, 2))))
         return alphas[..., 0], alphas[..., 1]
 
     def _exact(self, objective: _PairObjective) -> tuple[Array, Array]:

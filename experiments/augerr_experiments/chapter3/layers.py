@@ -10,7 +10,7 @@ from augerr._arrays import Array
 from augerr._network.output_weights import OutputLayer, Search
 from augerr_experiments.claims import HIGH_SNR, LOW_SNR, Claim, Point, Sample, above, below
 from augerr_experiments.estimates import Statistic
-from augerr_experiments.settings import Whole, require_rows
+from augerr_experiments.settings import Passes, Whole, require_rows
 from augerr_experiments.teachers import Networks, Problem
 
 BOTH = ("mean", "median")
@@ -32,9 +32,11 @@ class RankCut(Networks):
 
 class Augmenting(RankCut):
     search: Search
+    search_passes: Passes
 
     def augment(self, problem: Problem, weights: Array, sees_test: bool = True) -> Array:
-        return self.layer(problem, weights, sees_test).by_substitution(weights, self.search).weights
+        layer = self.layer(problem, weights, sees_test)
+        return layer.by_substitution(weights, self.search, self.search_passes).weights
 
 
 class Folds(Networks):

@@ -109,7 +109,8 @@ def simulate_validation(settings: Validating, block: Block) -> Iterator[Values]:
     }
     solutions = {"descent": trained, "augmented": settings.augment(problem, trained)}
     for series, labels in folds.items():
-        solutions[series] = layer.by_cross_validation(trained, labels, settings.search).weights
+        chosen = layer.by_cross_validation(trained, labels, settings.search, settings.search_passes)
+        solutions[series] = chosen.weights
     return ratios(settings.snr, problem.errors(solutions), "descent")
 
 
@@ -131,7 +132,7 @@ def simulate_rounds(settings: Augmenting, block: Block) -> Iterator[Values]:
         solutions = {around: weights}
         for number in range(1, ROUNDS + 1):
             weights = solutions[f"round_{number}"] = layer.by_substitution(
-                weights, settings.search
+                weights, settings.search, settings.search_passes
             ).weights
         yield from ratios(settings.snr, problem.errors(solutions), around, around)
 

@@ -14,6 +14,8 @@ from augerr_experiments.errors import UserError
 
 RELATIVE = 1e-5
 """Searches settle a parameter to about 1e-7, and another CPU moves it within that."""
+ABSOLUTE = 1e-8
+"""The training error of an exact fit is rounding alone, and reaches 1e-10."""
 OF_STANDARD_ERROR = 1e-3
 CHAOTIC_STANDARD_ERRORS = 2.0
 _SHOWN = 8
@@ -49,8 +51,8 @@ def _tight_summary(summary: pd.DataFrame) -> pd.DataFrame:
     noise = summary[["se", "median_se"]].min(axis=1).fillna(0)
     typical = summary["median"].abs().fillna(0)
     return summary.assign(
-        room=RELATIVE * size + OF_STANDARD_ERROR * noise + 1e-10,
-        robust_room=RELATIVE * typical + OF_STANDARD_ERROR * noise + 1e-10,
+        room=RELATIVE * size + OF_STANDARD_ERROR * noise + ABSOLUTE,
+        robust_room=RELATIVE * typical + OF_STANDARD_ERROR * noise + ABSOLUTE,
         count_room=0,
     )
 
@@ -61,8 +63,8 @@ def _loose_summary(summary: pd.DataFrame) -> pd.DataFrame:
     centre = summary["median"].abs()
     owned = ~is_share & (summary.se > 10 * summary.median_se + 0.05 * centre)
     few = 3 / summary.n.clip(lower=1)
-    room = CHAOTIC_STANDARD_ERRORS * summary.se + np.where(is_share, few, 1e-10)
-    robust = CHAOTIC_STANDARD_ERRORS * summary.median_se + 0.01 * centre + 1e-10
+    room = CHAOTIC_STANDARD_ERRORS * summary.se + np.where(is_share, few, ABSOLUTE)
+    robust = CHAOTIC_STANDARD_ERRORS * summary.median_se + 0.01 * centre + ABSOLUTE
     return summary.assign(
         room=room.mask(owned, np.inf).fillna(np.inf),
         robust_room=robust.mask(is_share, np.inf).fillna(np.inf),
@@ -74,7 +76,7 @@ def _curves_with_room(curves: pd.DataFrame) -> pd.DataFrame:
     def room(column: str) -> pd.Series:
         size = curves[column].abs()
         typical = size.groupby([curves.panel, curves.series]).transform("median")
-        return RELATIVE * (size + typical) + 1e-10
+        return RELATIVE * (size + typical) + ABSOLUTE
 
     return curves.assign(x_room=room("x"), y_room=room("y"))
 

@@ -48,12 +48,28 @@ class Problems:
             clean, factors(clean.spectrum, alpha)[..., None, :], self.noise
         )[..., 0]
 
+    def best_gain(self, clean: Fit) -> Array:
+        """The fall in (2.10) at α*, which at large N can be 1e-11 of the error.
+
+        So it is summed without that cancellation, and α* is refined past the usual search.
+        """
+        eigenvalues = clean.spectrum.eigenvalues[..., None, :]
+        signal, noise = clean.coordinates[..., None, :] ** 2, 1 / self.n_train
+
+        def rise(alpha: Array) -> Array:
+            excess = alpha[..., None] * (eigenvalues - 1)
+            miss = -excess / (1 + excess)
+            return dot(eigenvalues, miss**2 * signal + miss * (miss + 2) * noise)
+
+        rough = expected.best_alpha(clean, self.noise)[..., None]
+        return -rise(minimise(rise, rough + np.linspace(-1e-5, 1e-5, 3))[..., None])[..., 0]
+
     def values(self, panel: str, series: str, quantity: str, values: Array) -> Values:
         return Values(series, quantity, self.n_train, values.ravel(), panel)
 
-    def gains(self, panel: str, at_zero: Array, at_best: Array) -> Iterator[Values]:
-        yield self.values(panel, "measured", "gain", 1 - at_best / at_zero)
-        yield self.values(panel, "measured", "share", at_best < at_zero)
+    def gains(self, panel: str, at_zero: Array, fall: Array) -> Iterator[Values]:
+        yield self.values(panel, "measured", "gain", fall / at_zero)
+        yield self.values(panel, "measured", "share", fall > 0)
 
     def pooled_alpha(self, clean: Fit, root: Array) -> Array:
         """The α that minimises the error averaged over the inputs too, over the printed value."""
@@ -89,16 +105,15 @@ def input_information(problems: Problems) -> Iterator[Values]:
     )
     for (exists, best, gain, substitution), root, n_test in cases:
         clean = problems.clean(root, POOLED)
-        at_zero = problems.error(clean, 0.0)
-        at_best = problems.error(clean, expected.best_alpha(clean, problems.noise))
-        yield from problems.gains(exists, at_zero[:, 0], at_best[:, 0])
+        fall = problems.best_gain(clean)
+        yield from problems.gains(exists, problems.error(clean, 0.0)[:, 0], fall[:, 0])
         over_printed = problems.pooled_alpha(clean, root)
         correction = expected.asymptotic_correction(problems.n_train, n_test)
         yield problems.values(best, "measured", "over_formula", over_printed)
         yield problems.values(best, "corrected", "over_formula", over_printed / correction)
-        over_formula = (at_zero - at_best) / expected.second_order_gain(clean, problems.noise)
+        over_formula = fall / expected.second_order_gain(clean, problems.noise)
         yield problems.values(gain, "measured", "over_formula", over_formula[:, 0])
-        realised = problems.substituted_gain(clean).sum(axis=-1) / (at_zero - at_best).sum(axis=-1)
+        realised = problems.substituted_gain(clean).sum(axis=-1) / fall.sum(axis=-1)
         yield problems.values(substitution, "measured", "realised_gain", realised)
 
 
@@ -125,7 +140,7 @@ def other_errors(problems: Problems) -> Iterator[Values]:
 
         alphas = np.zeros(target.shape[:-1]), choose_alpha(fit.spectrum, error)
         at_zero, at_best = (error(factors(fit.spectrum, alpha)[..., None, :]) for alpha in alphas)
-        yield from problems.gains(panel, at_zero, at_best)
+        yield from problems.gains(panel, at_zero, at_zero - at_best)
 
 
 def level_sets(problems: Problems) -> Iterator[Values]:
