@@ -79,8 +79,10 @@ def write_repetitions(path: Path, values: list[Values]) -> None:
         file.write(csv_text([[*POINT, "rep", "value"]]))
         for entry in values:
             start = csv_text([[entry.panel, entry.series, entry.quantity, float(entry.x)]])[:-1]
-            rows = zip(*(column.tolist() for column in _present(entry)), strict=True)
-            file.write("".join([f"{start},{rep},{value:.12g}\n" for rep, value in rows]))
+            # One format call for all the rows: this is serial work that no worker can share.
+            pairs = np.column_stack(_present(entry))
+            row = start.replace("%", "%%") + ",%d,%.12g\n"
+            file.write(row * len(pairs) % tuple(pairs.ravel().tolist()))
 
 
 @dataclass(frozen=True)
