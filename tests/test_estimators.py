@@ -156,6 +156,15 @@ def test_the_intercept_is_the_first_order_form(rng):
         assert_allclose([model.intercept_, *model.coef_], wanted)
 
 
+def test_augmenting_a_network_at_most_doubles_it():
+    X = np.linspace(-2, 2, 30)[:, None]
+    y = np.tanh(X[:, 0])
+    undertrained = NetworkRegressor(passes=50, augmentation="k_fold", random_state=0)
+    plain = undertrained.fit(X, y).predict(X).std()
+    assert y.std() > 2.2 * plain
+    assert_allclose(undertrained.fit(X, y, X_test=X).predict(X).std(), 2 * plain, rtol=1e-3)
+
+
 def test_a_clear_signal_is_extrapolated(data):
     X, y, Y = data
     model = AugmentedRegression().fit(X, 100 * X[:, 0] + y, X_test=100 * Y)

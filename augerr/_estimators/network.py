@@ -27,6 +27,8 @@ Stopping = Literal["last", "validation", "augmented_term", "hint_estimate"]
 
 _FOLDS = 10
 _MAX_ROWS_FOR_LOO = 2000
+# The folds cannot see the pole of the solution on all rows, so no direction may more than double.
+_LEAST_DENOMINATOR = 0.5
 
 
 class NetworkRegressor(RegressorMixin, BaseEstimator):
@@ -179,7 +181,8 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):
     def _augment(
         self, weights: Array, training: LossTerm, test: Inputs, rng: np.random.Generator
     ) -> Array:
-        layer = OutputLayer(weights, training.inputs, np.asarray(training.targets), test)
+        targets = np.asarray(training.targets)
+        layer = OutputLayer(weights, training.inputs, targets, test, floor=_LEAST_DENOMINATOR)
         n_rows = len(training.inputs.points)
         if self._rule == "substitution":
             augmented = layer.by_substitution(weights)

@@ -39,16 +39,22 @@ class OutputLayer:
     """The linear problem that the hidden units of `weights` (..., P) pose.
 
     Its methods take and return whole networks with those same input weights. A network that
-    overflowed in training stays NaN.
+    overflowed in training stays NaN. The descent search keeps every denominator above `floor`.
     """
 
     def __init__(
-        self, weights: Array, train: Inputs, targets: Array, test: Inputs, rank_cut: float = 1e-8
+        self,
+        weights: Array,
+        train: Inputs,
+        targets: Array,
+        test: Inputs,
+        rank_cut: float = 1e-8,
+        floor: float = 0.0,
     ) -> None:
         finite = np.nan_to_num(weights)
         self._features, self._targets = hidden_features(finite, train), targets
         self._root, self._rank_cut = sample_root(hidden_features(finite, test)), rank_cut
-        self._size = self._features.shape[-1]
+        self._size, self._floor = self._features.shape[-1], floor
         self.spectrum = diagonalise(whiten_by_svd(self._features, rank_cut), self._root)
 
     def _outputs(self, weights: Array) -> Array:
@@ -119,7 +125,7 @@ class OutputLayer:
         def relative(alphas: Array) -> tuple[Array, Array]:
             value, gradient = objective(alphas[..., 0], alphas[..., 1])
             below = denominators(ends, alphas[..., 0], alphas[..., 1])
-            inside = ((below > 0) & (below < _CEILING)).all(axis=-1)
+            inside = ((below > self._floor) & (below < _CEILING)).all(axis=-1)
             return np.where(inside, value / at_zero, np.inf), gradient / at_zero[..., None]
 
         descent = Descent(passes, undo_bad_steps=True)

@@ -15,3 +15,6 @@ experiment:
     - >-
       A fold's solution is ((1 − α2) Sx′ + α1 Sy)⁻¹ Sx′ ŵ, with Sx′ from the rows it keeps. The
       thesis does not spell this out.
+    - >-
+      The folds cannot see where the solution on all rows has its pole, so a search can end there.
+      We keep such a run, and it then decides the mean.
