@@ -79,7 +79,7 @@ def test_validation_rules_match_scikit_learn(rng):
     splitters = [
         (rules.k_fold, KFold(5)),
         (rules.leave_one_out, LeaveOneOut()),
-        (rules.hold_out, [(range(15), range(15, 22))]),
+        (rules.hold_out, [(np.arange(15), np.arange(15, 22))]),
     ]
     for rule, splitter in splitters:
         model = LinearRegression(fit_intercept=False)
