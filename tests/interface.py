@@ -1,4 +1,4 @@
-"""List the public interface. `python tests/interface.py > tests/released.json` records a release."""
+"""The public interface. `python tests/interface.py > tests/released.json` records a release."""
 
 import argparse
 import importlib

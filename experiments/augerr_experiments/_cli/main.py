@@ -1,6 +1,5 @@
 """The `augerr` command. Each sub-command imports what it needs, and no more."""
 
-import gc
 import importlib
 import io
 import os
@@ -12,6 +11,7 @@ from pathlib import Path
 from types import FrameType
 
 from augerr_experiments._cli import arguments as arguments_of
+from augerr_experiments._engine.garbage import collect_less_garbage
 from augerr_experiments.api.errors import UserError
 
 
@@ -44,7 +44,7 @@ def guarded(command: Callable[[], int]) -> int:
         # A terminal may lack α. A file or a pipe gets UTF-8, whatever the system's own encoding.
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    gc.set_threshold(100_000)  # else a fifth of a short run goes to scanning imported modules
+    collect_less_garbage()
     # joblib remarks on the tasks that an error or a signal cancels.
     warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
     try:

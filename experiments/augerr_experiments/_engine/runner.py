@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -29,11 +29,20 @@ Progress = Callable[[Job, float], object]
 
 @dataclass(frozen=True)
 class Computed:
-    measurements: list[Measurement]
+    job: Job
+    simulated: list[Measurement]
     curves: list[Curve]
-    claims: list[tuple[Claim, Judgement]]
-    seconds: float = 0.0
+    seconds: float
     """The processor time that its simulation took, over all workers."""
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        return [*self.simulated, *_pooled(self.job, self.simulated)]
+
+    @cached_property
+    def claims(self) -> list[tuple[Claim, Judgement]]:
+        """They are judged on first use, so that workers can be given other work before."""
+        return judged_claims(self.job, self.simulated)
 
 
 class _Piece(NamedTuple):
@@ -188,13 +197,6 @@ def _pooled(job: Job, measurements: list[Measurement]) -> Iterator[Measurement]:
                 yield Measurement(series, POOLED, x, values.data, ALL_TABLES)
 
 
-def finished(
-    job: Job, measurements: list[Measurement], curves: list[Curve], seconds: float
-) -> Computed:
-    claims = judged_claims(job, measurements)
-    return Computed([*measurements, *_pooled(job, measurements)], curves, claims, seconds)
-
-
 def compute_each(
     jobs: Sequence[Job], fan_out: FanOut, report: Progress, with_curves: bool = True
 ) -> Iterator[Computed]:
@@ -212,7 +214,7 @@ def compute_each(
                 _join(job, piece.reps, found, joined)
             seconds += taken
             report(job, 1 / len(pieces))
-        yield finished(job, list(joined.values()), curves, seconds)
+        yield Computed(job, list(joined.values()), curves, seconds)
     next(results, None)  # lets the pool see that its work is done
 
 

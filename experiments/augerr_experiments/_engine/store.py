@@ -83,7 +83,7 @@ def run_into(job: Job, folder: Path, wait: bool = True, fan_out: FanOut | None =
         computed = compute(job, fan_out)
         is_long = len(computed.measurements) * job.settings.n_reps > _ROWS_WORTH_WORKERS
         rows = (fan_out if is_long else map)(run_tables.repetition_rows, computed.measurements)
-        # Workers begin to format the rows now, while this process sums up and draws.
+        # Workers begin to format the rows now, while this process judges, sums up and draws.
         first = [next(rows)] if is_long else []
         tables = run_tables.tables_of(computed)
         data = run_tables.parse(made_from, tables)

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from augerr_experiments._engine.garbage import collect_less_garbage
 from augerr_experiments.api.errors import UserError
 
 Task = TypeVar("Task")
@@ -51,6 +52,11 @@ def follow(command: int) -> None:
         threading.Thread(target=watch, args=(psutil.Process(command),), daemon=True).start()
 
 
+def _start_worker(command: int) -> None:
+    collect_less_garbage()
+    follow(command)
+
+
 def fan_out(
     function: Callable[[Task], Result], tasks: Sequence[Task], n_jobs: int
 ) -> Iterator[Result]:
@@ -66,7 +72,7 @@ def fan_out(
         return
     from joblib import Parallel, delayed, parallel_config
 
-    start = {"initializer": follow, "initargs": (os.getpid(),)}
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
     with parallel_config("loky", inner_max_num_threads=1, **start):
         pool = Parallel(min(n_jobs, len(tasks)), return_as="generator", batch_size=1)
     try:

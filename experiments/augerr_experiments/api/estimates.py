@@ -1,5 +1,6 @@
 """Statistics of the values per repetition, with their standard errors and 99% intervals."""
 
+from bisect import bisect_right
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -68,8 +69,8 @@ def median_interval(values: Array) -> Interval:
         return Interval(np.nan, -np.inf, np.inf)
     ordered, median = np.sort(values), float(np.median(values))
     # The median lies below the value at rank k only if at most k values fall below it.
-    tails = bdtr(np.arange(values.size // 2 + 1), values.size, 0.5)
-    rank = int((tails <= LEVEL / 2).sum()) - 1
+    ranks = range(values.size // 2 + 1)
+    rank = bisect_right(ranks, LEVEL / 2, key=lambda k: float(bdtr(k, values.size, 0.5))) - 1
     if rank < 0:
         return Interval(median, -np.inf, np.inf)
     return Interval(median, float(ordered[rank]), float(ordered[-1 - rank]))
