@@ -37,7 +37,7 @@ experiment:
       set: {reps: 1200}
       slow: true
   headlines:
-    beats_descent: Training a network on the augmented error usually helps
+    beats_descent: Training a network on the augmented error usually helps (by stopping early)
   reasons:
     - claims: [beats_descent, beats_descent_especially]
       why: >-
