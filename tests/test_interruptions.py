@@ -18,9 +18,16 @@ def has_ended(process):
         return True
 
 
+def cpu_seconds(process):
+    try:
+        return process.cpu_times().user
+    except psutil.NoSuchProcess:  # a short-lived child may end after it was listed
+        return 0
+
+
 def busy_workers(process, seconds=1.5):
     children = psutil.Process(process.pid).children(recursive=True)
-    busy = [child for child in children if child.cpu_times().user > seconds]
+    busy = [child for child in children if cpu_seconds(child) > seconds]
     return busy if len(busy) == 2 else None
 
 
