@@ -11,6 +11,9 @@ from scipy.linalg import eigh
 
 from augerr import choose_rows, linear
 from augerr._gp import design
+from augerr_experiments import Task
+from augerr_experiments.methods.selection import log_evidence
+from augerr_experiments.studies.beyond.input_prior import without_intercept
 
 
 def test_the_two_parameter_solution_is_a_posterior_mean(rng):
@@ -20,6 +23,20 @@ def test_the_two_parameter_solution_is_a_posterior_mean(rng):
     assert_allclose(
         linear.augmented_solution(p.X, p.f, p.Y, (1 / (p.N * spread), 0)), posterior_mean
     )
+
+
+def test_a_wide_tables_evidence_is_that_of_a_flat_prior_on_the_intercept(rng):
+    X, f = rng.normal(size=(10, 14)), 5 + rng.normal(size=10)
+    task, _ = without_intercept(Task(X[None], f[None], X[None]))
+    Z, decays = (X - X.mean(axis=0)) / X.std(axis=0), np.array([1e-3, 0.1, 10])
+    direct = []
+    for decay in decays:
+        precision = inv(np.eye(10) + Z @ Z.T / (9 * decay))
+        residuals = f - (precision @ f).sum() / precision.sum()
+        volume = np.linalg.slogdet(precision)[1] - np.log(precision.sum())
+        direct.append((volume - 9 * np.log(residuals @ precision @ residuals)) / 2)
+    (found,) = log_evidence(task.inputs, task.targets, decays)
+    assert_allclose(np.diff(found), np.diff(direct))
 
 
 def test_the_guaranteed_solution_is_its_formula(rng):

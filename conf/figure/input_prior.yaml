@@ -20,5 +20,5 @@ experiment:
       The inputs are normal, with variances spaced evenly in the logarithm. Each method sets the
       strength of its penalty by the evidence, and the Bayes rule is told it.
     - >-
-      A table's γ is the one with the greatest evidence on all its rows, with standardised columns.
+      On a real table the intercept has a flat prior. A table's γ is the one with the greatest evidence on all its rows, with standardised columns.
       That uses the test rows too, so it describes the table and is no method.

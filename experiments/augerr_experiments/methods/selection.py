@@ -74,10 +74,15 @@ def log_evidence(features: Array, targets: Array, decays: Array) -> Array:
     return np.asarray((np.log(unexplained).sum(axis=-1) - n_rows * np.log(misfit)) / 2)
 
 
-def best_evidence(features: Array, targets: Array) -> tuple[Array, Array]:
-    """Minus the greatest log evidence, and the decay that has it."""
+def best_evidence(
+    features: Array, targets: Array, negligible: float = 1e-28
+) -> tuple[Array, Array]:
+    """Minus the greatest log evidence, and the decay that has it.
+
+    The decays that are tried follow the features' variances, down to `negligible` of the greatest.
+    """
     power = np.linalg.svd(features, compute_uv=False) ** 2 / features.shape[-2]
-    least = np.maximum(power[..., -1], 1e-28 * power[..., 0])
+    least = np.maximum(power[..., -1], negligible * power[..., 0])
     decays = np.geomspace(1e-4 * least, 1e3 * power[..., 0], 100, axis=-1)
     scores = -log_evidence(features, targets, decays)
     return scores.min(axis=-1), pick(decays, scores.argmin(axis=-1))

@@ -6,12 +6,14 @@ unlabeled rows estimate, is the Bayes rule at γ = 1.
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from pydantic import Field
+from scipy.linalg import helmert
 
 import augerr_experiments as lab
 from augerr import linear
@@ -43,6 +45,8 @@ TABLES = ("liver", *SMALL_TABLES, *NEW_TABLES)
 TABLE_ROWS = 20
 _GAMMAS = np.arange(-1, 2.01, 0.125)
 _LEAST_EIGENVALUE = 1e-6
+_NEGLIGIBLE = 1e-8
+"""A real table's columns may be dependent, and then their least variance is rounding alone."""
 
 
 class Priors(WithEnoughRows):
@@ -77,7 +81,7 @@ def _inverse_root(rows: Array, power: float = 1) -> Array:
 def posterior_mean(task: lab.Task, root: Array) -> Array:
     """The predictions under the prior N(0, τ² root rootᵀ), with τ at the greatest evidence."""
     features = task.inputs @ root
-    _, decay = selection.best_evidence(features, task.targets)
+    _, decay = selection.best_evidence(features, task.targets, _NEGLIGIBLE)
     return matvec(
         task.test_inputs @ root, linear.weight_decay_solution(features, task.targets, decay)
     )
@@ -106,15 +110,27 @@ def _synthetic(settings: Priors, block: lab.Block, panel: str, gamma: float) -> 
     ), spread
 
 
+def without_intercept(task: lab.Task) -> tuple[lab.Task, Array]:
+    """The standardised task on N − 1 contrasts of its rows, and the mean to add back.
+
+    Centred rows have only N − 1 degrees of freedom. If they counted as N, a model with that many
+    weights would fit them exactly, and its evidence would have no bound.
+    """
+    scaled, level = standardised(task)
+    contrasts = helmert(task.targets.shape[-1])
+    inputs, targets = contrasts @ scaled.inputs, matvec(contrasts, scaled.targets)
+    return replace(scaled, inputs=inputs, targets=targets), level
+
+
 @cache
 def table_gamma(name: str) -> float:
     """The γ with the greatest evidence on all the rows of a table, with standardised columns."""
     table = named_table(name)
     whole, _ = standardised(lab.Task(table.inputs, table.targets, table.inputs))
-    scores = [
-        selection.best_evidence(whole.inputs @ _inverse_root(whole.inputs, gamma), whole.targets)[0]
-        for gamma in _GAMMAS
-    ]
+    scores = []
+    for gamma in _GAMMAS:
+        features = whole.inputs @ _inverse_root(whole.inputs, gamma)
+        scores.append(selection.best_evidence(features, whole.targets, _NEGLIGIBLE)[0])
     return float(_GAMMAS[np.argmin(scores)])
 
 
@@ -131,8 +147,10 @@ def simulate(settings: Priors, block: lab.Block) -> Iterator[lab.Measurement]:
     for name, table in block.tables.items():
         orders = sampled_rows(table, block, TABLE_ROWS + settings.n_test)
         task, held_out = split(table, block.draws, orders, TABLE_ROWS, settings.n_test)
-        scaled, level = standardised(task)
+        scaled, level = without_intercept(task)
         predictions = _predictions(scaled) | {"mean": np.zeros(1)}
+        # Under this penalty, a table as wide as it is long has the same evidence at every strength.
+        del predictions["labeled_penalty"]
         for series, predicted in predictions.items():
             error = held_out.error(predicted + level)
             yield lab.Measurement(series, "table_error", table_gamma(name), error, name)
