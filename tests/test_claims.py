@@ -120,6 +120,25 @@ def test_blow_ups_are_counted_and_do_not_move_the_median():
     assert lower(sample(mine), sample(theirs), "geometric")[0].interval.estimate < 0.02
 
 
+def test_rounding_wins_no_run():
+    mine = np.r_[np.full(30, 0.9), np.full(40, 1 - 1e-12), np.full(20, 1 + 1e-12), np.full(10, 2)]
+    points = lower(sample(mine), sample(np.ones(100)))
+    assert (points[0].sidelights.wins, points[0].sidelights.equals) == (0.3, 0.6)
+    beside = judge(Claim("id", "thesis", "statement", points)).beside
+    assert "lower one in 30% of the runs. The two are equal in 60%." in beside
+
+
+def test_rounding_does_not_choose_the_points_that_are_named(rng):
+    def named():
+        levels = np.repeat([0.6, 0.8], 4) + rng.normal(scale=1e-9, size=8)
+        judged = judge(Claim("id", "thesis", "statement", lower(sample(*levels))))
+        return judged.finding, judged.weakest.x
+
+    ((finding, weakest),) = {named() for _ in range(10)}
+    assert "at SNR 0, 0.800 at SNR 7 and" in finding
+    assert weakest == 4
+
+
 def test_a_claim_with_a_size_needs_that_size():
     assert outcomes(lower(sample(0.4, 0.6), by=2), "all") == ["supports", "against"]
     assert outcomes(higher(sample(2.5, 1.5), by=2), "all") == ["supports", "against"]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from augerr_experiments.api import findings, vocabulary
-from augerr_experiments.api.estimates import LEVEL
+from augerr_experiments.api.estimates import LEVEL, ROUNDING
 from augerr_experiments.api.findings import AGAINST, OUTCOMES, SUPPORTS, TIES, UNDECIDED
 from augerr_experiments.api.points import Point
 from augerr_experiments.api.sources import Source
@@ -170,10 +170,15 @@ def _weakest(points: list[Point], found: list[str], quantifier: Quantifier) -> P
         lead = points[index].lead.estimate
         if points[index].kind == "within":
             lead = -abs(lead)
-        return -OUTCOMES.index(found[index]), round(float(np.nan_to_num(lead)), 9)
+        return -OUTCOMES.index(found[index]), float(np.nan_to_num(lead))
 
-    choose = max if quantifier == "some" else min
-    return points[choose(range(len(points)), key=favour)]
+    favours = [favour(index) for index in range(len(points))]
+    extreme_rank, extreme_lead = max(favours) if quantifier == "some" else min(favours)
+    return next(
+        point
+        for point, (rank, lead) in zip(points, favours, strict=True)
+        if rank == extreme_rank and abs(lead - extreme_lead) <= ROUNDING
+    )
 
 
 def _other_margins(points: list[Point], quantifier: Quantifier, reached: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from augerr_experiments.api import estimates, vocabulary
 from augerr_experiments.api.arrays import Array
-from augerr_experiments.api.estimates import Interval
+from augerr_experiments.api.estimates import ROUNDING, Interval
 from augerr_experiments.api.evidence import Paired, Place
 from augerr_experiments.api.points import Point, Sidelights, Topic
 
@@ -100,7 +100,8 @@ def _sidelights(series: Paired, runs: Array, errors: Array | None) -> Sidelights
         return Sidelights()
     found = Sidelights(
         median=float(np.exp(np.median(logs))),
-        wins=float(np.mean(logs < 0)),
+        wins=float(np.mean(logs < -ROUNDING)),
+        equals=float(np.mean(np.abs(logs) <= ROUNDING)),
         blow_ups=float(np.mean(logs > np.log(BLOW_UP))),
         rival_blow_ups=float(np.mean(logs < -np.log(BLOW_UP))),
     )

@@ -10,6 +10,8 @@ from augerr_experiments.api.arrays import Array
 
 LEVEL = 0.01
 """The two-sided level of every interval and test."""
+ROUNDING = 1e-6
+"""Values that differ by less than this share are equal. Their order depends on the processor."""
 _RESAMPLES = 2000
 
 

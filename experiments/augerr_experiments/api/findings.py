@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from augerr_experiments.api import vocabulary
-from augerr_experiments.api.estimates import Interval
+from augerr_experiments.api.estimates import ROUNDING, Interval
 from augerr_experiments.api.points import Point, Topic
 from augerr_experiments.api.vocabulary import capitalised, change, comparative, listed, per_cent
 
@@ -20,6 +20,7 @@ STATISTICS = {
 }
 _NEEDS = {"some": "only one", "usually": "most of those that are no tie"}
 _MOST_LISTED = 5
+_EQUALS_WORTH_TELLING = 0.05
 Size = Callable[[Point, bool], str]
 """A point's value in words. It is told whether the point is the first that is mentioned."""
 
@@ -46,6 +47,14 @@ def _size(point: Point, is_first: bool) -> str:
     return f"in {per_cent(value)} of {point.n_runs:,}{runs}"
 
 
+def _extremes(points: Sequence[Point]) -> list[Point]:
+    """The first of the least points, and the last of the greatest."""
+    values = np.nan_to_num([point.interval.estimate for point in points])
+    least = np.flatnonzero(np.isclose(values, values.min(), rtol=ROUNDING, atol=0))
+    greatest = np.flatnonzero(np.isclose(values, values.max(), rtol=ROUNDING, atol=0))
+    return [points[least[0]], points[greatest[-1]]]
+
+
 def _enumerated(points: Sequence[Point], is_first: bool, size: Size = _size) -> str:
     """Each point's value and place. Of many points, it gives the two extremes."""
     if (
@@ -56,8 +65,7 @@ def _enumerated(points: Sequence[Point], is_first: bool, size: Size = _size) -> 
         return f"{size(points[0], is_first)} at each of {len(points)} points"
     shown, rest = list(points), []
     if len(points) > _MOST_LISTED:
-        shown.sort(key=lambda point: np.nan_to_num(point.interval.estimate))
-        shown, rest = [shown[0], shown[-1]], [f"in between at {len(points) - 2} other points"]
+        shown, rest = _extremes(points), [f"in between at {len(points) - 2} other points"]
     items = []
     for point in shown:
         words = size(point, is_first and point is shown[0])
@@ -195,6 +203,9 @@ def sidelights(points: Sequence[Point]) -> str:
         values = [side.median for side in found]
         sentences += _second_statistic("By the median of the ratios", points, values)
     sentences.append(f"It is the lower one in {_span([side.wins for side in found])} of the runs.")
+    equals = [side.equals for side in found]
+    if max(equals) >= _EQUALS_WORTH_TELLING:
+        sentences.append(f"The two are equal in {_span(equals)}.")
     blow_ups = [side.blow_ups for side in found]
     rival_blow_ups = [side.rival_blow_ups for side in found]
     if topics[0].statistic == "median" and max(blow_ups + rival_blow_ups) > 0:

@@ -37,6 +37,8 @@ class Sidelights(NamedTuple):
     median: float = np.nan
     wins: float = np.nan
     """The share of runs in which the subject is lower than the rival."""
+    equals: float = np.nan
+    """The share in which the two differ by rounding at most."""
     blow_ups: float = np.nan
     """The share in which the subject overflowed, or is over ten times the rival."""
     rival_blow_ups: float = np.nan
