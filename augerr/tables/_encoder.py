@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_array, check_is_fitted
 
@@ -87,9 +86,10 @@ def _is_identifier(column: pd.Series, kind: Kind, labeled: Array) -> bool:
 
 class _Coding(NamedTuple):
     kind: Kind
-    transformer: Any
     width: int
     note: str
+    categories: OneHotEncoder | None = None
+    median: float = np.nan
 
     @classmethod
     def of(cls, column: pd.Series, kind: Kind) -> "_Coding":
@@ -107,23 +107,23 @@ class _Coding(NamedTuple):
                 notes.append(f"all but the {MAX_CATEGORIES - 1} commonest count as one")
             if n_empty:
                 notes.append(f"one more category has the {cells}")
-            return cls(kind, encoder, len(encoder.get_feature_names_out()), "; ".join(notes))
-        imputer = SimpleImputer(strategy="median").fit(values)
+            return cls(kind, len(encoder.get_feature_names_out()), "; ".join(notes), encoder)
+        median = float(np.nanmedian(values))
         if kind == "date":
             notes.append("dates, as days")
         if n_empty and kind == "date":
             notes.append(f"{cells} filled with the median")
         elif n_empty:
-            notes.append(f"{cells} filled with the median, {imputer.statistics_[0]:g}")
-        return cls(kind, imputer, 1, "; ".join(notes))
+            notes.append(f"{cells} filled with the median, {median:g}")
+        return cls(kind, 1, "; ".join(notes), median=median)
 
     def apply(self, column: pd.Series) -> Array:
         values = _values(column, self.kind)
-        if self.kind != "text" and not np.isnan(values).any():
-            return values
+        if self.categories is None:
+            return np.where(np.isnan(values), self.median, values)
         with warnings.catch_warnings():  # a new category is all zeros, as the manual says
             warnings.filterwarnings("ignore", "Found unknown categories")
-            return np.asarray(self.transformer.transform(values))
+            return np.asarray(self.categories.transform(values))
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):

@@ -1,6 +1,6 @@
 """How far to trust a model on a user's rows."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,31 @@ from augerr_experiments.own_data.ordering import Ordering, folds
 _MOST_ROWS, _MOST_NUMBERS, _MOST_UNLABELED = 5000, 2_000_000, 200
 """Cross validation uses a sample of a larger table, so that it never costs more than the fit."""
 _NAMED_COLUMNS, _LEAST_IMPORTANCE = 5, 0.05
+
+
+class Sample(NamedTuple):
+    """The rows for cross validation, in a random order."""
+
+    inputs: Array
+    targets: Array
+    unlabeled: Array
+    ordering: Ordering
+    n_labeled: int
+    """In the whole table."""
+
+
+def sample_of(task: Task, ordering: Ordering) -> Sample:
+    rng = np.random.default_rng(0)
+    most = max(100, min(_MOST_ROWS, _MOST_NUMBERS // task.inputs.shape[1]))
+    rows = rng.permutation(len(task.targets))[:most]
+    others = rng.permutation(len(task.test_inputs))[: min(most, _MOST_UNLABELED)]
+    return Sample(
+        task.inputs[rows],
+        task.targets[rows],
+        task.test_inputs[others],
+        ordering._replace(keys=ordering.keys[rows]),
+        len(task.targets),
+    )
 
 
 def far_outside(task: Task, is_measurement: Array) -> Array:
@@ -42,14 +67,11 @@ def _fold_predictions(estimator: Any, task: Task, n_held_out: int, is_class: boo
     return np.asarray(classes[model.predict_proba(task.test_inputs)[:n_held_out].argmax(axis=1)])
 
 
-def cross_validated(estimator: Any, task: Task, ordering: Ordering, is_class: bool) -> str:
+def cross_validated(estimator: Any, sample: Sample, is_class: bool) -> str:
     """A sentence on the error of held-out rows, beside that of ignoring the inputs."""
-    rng = np.random.default_rng(0)
-    most = max(100, min(_MOST_ROWS, _MOST_NUMBERS // task.inputs.shape[1]))
-    rows = rng.permutation(len(task.targets))[:most]
-    others = task.test_inputs[rng.permutation(len(task.test_inputs))[: min(most, _MOST_UNLABELED)]]
-    inputs, targets, results = task.inputs[rows], task.targets[rows], []
-    for kept, held_out in folds(ordering._replace(keys=ordering.keys[rows])):
+    inputs, targets, others, ordering, n_labeled = sample
+    results = []
+    for kept, held_out in folds(ordering):
         part = Task(inputs[kept], targets[kept], np.concatenate([inputs[held_out], others]))
         try:
             predicted = _fold_predictions(estimator, part, len(held_out), is_class)
@@ -61,17 +83,17 @@ def cross_validated(estimator: Any, task: Task, ordering: Ordering, is_class: bo
     if n_failed := int((~np.isfinite(predictions[0])).sum()):
         return f"There is no cross-validated error, because {n_failed} predictions were not finite."
 
-    sample = f" on {len(rows):,} of the rows" if len(rows) < len(task.targets) else ""
+    scope = f" on {len(targets):,} of the rows" if len(targets) < n_labeled else ""
     if is_class:
         error, plain_error = (float(np.mean(predicted != wanted)) for predicted in predictions)
         sentence = (
-            f"Cross-validated share of wrong classes{sample}: {error:.0%}, against "
+            f"Cross-validated share of wrong classes{scope}: {error:.0%}, against "
             f"{plain_error:.0%} for always the commonest class."
         )
     else:
         error, plain_error = (float(np.sqrt(mean_square(found - wanted))) for found in predictions)
         sentence = (
-            f"Cross-validated root-mean-square error{sample}: {amount(error)}, against "
+            f"Cross-validated root-mean-square error{scope}: {amount(error)}, against "
             f"{amount(plain_error)} for predicting the mean."
         )
     return sentence if error < plain_error else f"{sentence} The inputs do not help."

@@ -1,7 +1,7 @@
 """`augerr predict`: fill in the targets of a user's table."""
 
 from argparse import Namespace
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,13 @@ from augerr_experiments.api.method import Method, Task
 from augerr_experiments.api.vocabulary import counted
 from augerr_experiments.methods import classifiers
 from augerr_experiments.methods.estimators import WITH_INTERVALS, gp_seconds
-from augerr_experiments.own_data.assessment import cross_validated, far_outside, important_columns
+from augerr_experiments.own_data.assessment import (
+    Sample,
+    cross_validated,
+    far_outside,
+    important_columns,
+    sample_of,
+)
 from augerr_experiments.own_data.command import (
     MAX_CLASSES,
     ROWS_WORTH_THE_GP,
@@ -28,7 +34,7 @@ from augerr_experiments.own_data.command import (
     write_with,
 )
 from augerr_experiments.own_data.models import MethodEstimator, estimator_for
-from augerr_experiments.own_data.ordering import Ordering, ordering_of
+from augerr_experiments.own_data.ordering import ordering_of
 from augerr_experiments.reading.user_table import UserTable, read_table
 
 DEFAULT = "transductive_ridge"
@@ -41,8 +47,7 @@ class _Prediction:
     """The new columns for the unlabeled rows, and what to say of how far to trust them."""
 
     table: UserTable
-    task: Task
-    ordering: Ordering
+    sample: Sample
     columns: dict[str, Any] = field(default_factory=dict)
     lines: list[str] = field(default_factory=list)
 
@@ -78,10 +83,8 @@ class _Prediction:
                     f"The method {method.name} gives no interval here. {error}"
                 ) from None
             self.columns |= {f"{PREDICTION}_low": low, f"{PREDICTION}_high": high}
-        self.lines.append(f"Fitted {method.name} to {len(self.task.targets)} rows.")
-        self.lines.append(
-            cross_validated(model.estimator_, self.task, self.ordering, is_class=False)
-        )
+        self.lines.append(f"Fitted {method.name} to {self.sample.n_labeled} rows.")
+        self.lines.append(cross_validated(model.estimator_, self.sample, is_class=False))
         if method.name in WITH_INTERVALS:
             self.lines.append(important_columns(model.importance_, "it"))
         else:  # any other method would have to be fitted again for each column
@@ -90,7 +93,7 @@ class _Prediction:
 
     def classify(self, method: Method | None, names: list[str], column: str) -> None:
         """Without a method, the library's classifier takes any number of classes."""
-        values, codes = np.unique(self.task.targets, return_inverse=True)
+        values = _target_values(self.table)
         targets = np.where(
             self.table.is_labeled, np.searchsorted(values, self.table.targets), np.nan
         )
@@ -111,17 +114,21 @@ class _Prediction:
             }
             self.columns[column] = predicted
             self.lines.append(f"The probability is that of the predicted class, by {name}.")
-        task = replace(self.task, targets=codes)
-        self.lines.append(cross_validated(model.estimator_, task, self.ordering, is_class=True))
+        sample = self.sample._replace(targets=np.searchsorted(values, self.sample.targets))
+        self.lines.append(cross_validated(model.estimator_, sample, is_class=True))
         if column == PREDICTION:
             self.lines.append(important_columns(linear.importance_, "logistic regression"))
 
 
-def _method(name: str, task: Task) -> Method:
+def _target_values(table: UserTable) -> Array:
+    return np.unique(table.targets[table.is_labeled])
+
+
+def _method(name: str, table: UserTable) -> Method:
     method = extra_methods.resolve(*extra_methods.by_series(name).popitem(), Catalogue())
     if method.needs_spare_rows:
-        rank = np.linalg.matrix_rank(task.inputs - task.inputs[0])
-        if len(task.targets) <= rank + 1:
+        inputs = table.encoded()[0][table.is_labeled]
+        if len(inputs) <= np.linalg.matrix_rank(inputs - inputs[0]) + 1:
             raise UserError(
                 f"--method {name} needs more rows than inputs, to estimate the noise. "
                 "The default method has no such limit."
@@ -143,12 +150,12 @@ def _class_names(table: UserTable, values: Array) -> list[str]:
 
 
 def _fit(options: Namespace, found: _Prediction) -> None:
-    table, task = found.table, found.task
-    values = np.unique(task.targets)
+    table, sample = found.table, found.sample
+    values = _target_values(table)
     is_class = bool(table.classes) or options.method in [
         model.name for model in classifiers.METHODS
     ]
-    method = _method(options.method or (classifiers.BEST if is_class else DEFAULT), task)
+    method = _method(options.method or (classifiers.BEST if is_class else DEFAULT), table)
     if options.interval is not None and is_class:
         raise UserError("--interval is not offered for classes, which have a probability instead.")
     if options.interval is not None and method.name not in WITH_INTERVALS:
@@ -156,7 +163,7 @@ def _fit(options: Namespace, found: _Prediction) -> None:
     if not is_class:
         found.regress(method, options.interval)
         if len(values) == 2:
-            logistic = _method(classifiers.BEST, task)
+            logistic = _method(classifiers.BEST, table)
             found.classify(logistic, _class_names(table, values), "predicted_class")
     elif len(values) == 2:
         found.classify(method, _class_names(table, values), PREDICTION)
@@ -166,8 +173,9 @@ def _fit(options: Namespace, found: _Prediction) -> None:
         raise UserError(
             f"--method {method.name} needs two classes, and the target has {len(values)} values."
         )
-    found.lines.append(found.ordering.assumption)
-    fits_gp = len(task.targets) <= ROWS_WORTH_THE_GP and gp_seconds(*task.inputs.shape) < 30
+    found.lines.append(sample.ordering.assumption)
+    n_rows, n_inputs = sample.n_labeled, sample.inputs.shape[1]
+    fits_gp = n_rows <= ROWS_WORTH_THE_GP and gp_seconds(n_rows, n_inputs) < 30
     if options.method is None and not is_class and fits_gp:
         found.lines.append(
             "With so few rows, --method gp is often more accurate. `augerr compare` can tell."
@@ -199,7 +207,9 @@ def predict(options: Namespace) -> int:
     inputs, encoder = table.encoded()
     task = Task(inputs[labeled], table.targets[labeled], inputs[~labeled])
     del inputs
-    found = _Prediction(table, task, ordering_of(table, options.group, options.time))
+    far = far_outside(task, encoder.is_measurement_)[wanted]
+    found = _Prediction(table, sample_of(task, ordering_of(table, options.group, options.time)))
+    del task  # the model makes its own numbers, and a large table should not be held twice
     if not wanted.all():
         found.lines.append(
             f"{options.train} has {counted(int((~wanted).sum()), 'unlabeled row')} too."
@@ -207,7 +217,6 @@ def predict(options: Namespace) -> int:
     _fit(options, found)
 
     added = pd.DataFrame(found.columns, index=table.inputs.index[~labeled])[wanted]
-    far = far_outside(task, encoder.is_measurement_)[wanted]
     remark = f"{far.sum()} of the {len(far)} predicted rows lie far outside the labeled rows"
     if far.any():
         added.insert(0, FLAG, np.where(far, "yes", "no"))
