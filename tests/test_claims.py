@@ -266,3 +266,7 @@ def test_the_pooled_interval_against_the_bootstrap(rng):
     (point,) = lower(over_tables(Evidence(found, "n"), "mine", "theirs", "abc"))
     means = errors[..., rng.integers(0, 400, (2000, 400))].mean(axis=-1)
     assert point.error == pytest.approx(np.log(means[0] / means[1]).mean(axis=0).std(), rel=0.05)
+
+
+def test_usually_holds_in_part_when_as_many_points_are_against_as_for():
+    assert verdict(lower(sample(FOR, AGAINST)), "usually") == "partly"

@@ -270,3 +270,13 @@ def test_suggest_marks_the_rows_that_choose_rows_gives(augerr, refusal, rng):
             choose_rows(table, 4, labeled).tolist(),
         )
     assert "from 1 to 48" in refusal("suggest", "t.csv", "--target", "y", "--n", 49)
+
+
+def test_a_target_of_two_numbers_gets_a_class_beside_its_prediction(augerr, tmp_path):
+    rows = [f"{size},{7 if size > 10 else 3}" for size in range(1, 21)]
+    (tmp_path / "two.csv").write_text("\n".join(["size,grade", *rows, "2.5,", "18.5,"]))
+    augerr("predict", "two.csv", "--target", "grade", "--out", "out.csv")
+    low, high = pd.read_csv(tmp_path / "out.csv").tail(2).itertuples()
+    assert (low.predicted_class, high.predicted_class) == (3, 7)
+    assert low.prediction < 5 < high.prediction
+    assert low.probability < 0.5 < high.probability
